@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.22)
+project(oddsmith VERSION 1.0.0 DESCRIPTION "Batch engine for the odds in games" LANGUAGES C CXX)
+
+option(ODDSMITH_TESTS "Build the tests" OFF)
+option(ODDSMITH_BENCH "Build the benchmarks" OFF)
+option(ODDSMITH_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+include(GNUInstallDirs)
+
+# No -march and no fused multiply-add: every machine of a cluster must round alike.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+if(ODDSMITH_WERROR)
+  add_compile_options(-Werror)
+endif()
+# g++ 12 miscompiles vector initialisers with 512-bit moves; see tests/base/compiler_test.cpp.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag("-mmove-max=128 -mstore-max=128" ODDSMITH_HAS_MOVE_MAX)
+if(ODDSMITH_HAS_MOVE_MAX)
+  add_compile_options(-mmove-max=128 -mstore-max=128)
+endif()
+
+add_subdirectory(engine)
+if(ODDSMITH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(ODDSMITH_BENCH)
+  add_subdirectory(bench)
+endif()
+include(scripts/install.cmake)

@@ -1,0 +1,77 @@
+find_package(Boost REQUIRED COMPONENTS program_options)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(HDF5 REQUIRED COMPONENTS C HL)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
+foreach(module gmpxx libhwy libutf8proc libxxhash libzip nlopt uchardet)
+  pkg_check_modules(${module} REQUIRED IMPORTED_TARGET GLOBAL ${module})
+endforeach()
+find_library(CSV_LIBRARY csv REQUIRED)
+
+# Kernels are built for AVX-512 with and without VBMI2, for AVX2, and for plain scalars.
+add_library(highway INTERFACE)
+target_link_libraries(highway INTERFACE PkgConfig::libhwy)
+target_compile_definitions(highway INTERFACE
+  HWY_WANT_AVX3_DL "HWY_DISABLED_TARGETS=(HWY_SSE4|HWY_SSSE3)")
+
+# One library a folder. USES names the folders that it may include; LIBRARIES stay private.
+function(add_folder name)
+  cmake_parse_arguments(ARG "" "" "USES;LIBRARIES" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  if(NOT sources)
+    set(sources ${CMAKE_CURRENT_SOURCE_DIR}/base/version.cpp)
+  endif()
+  list(TRANSFORM ARG_USES PREPEND oddsmith_)
+  add_library(oddsmith_${name} STATIC ${sources})
+  target_include_directories(oddsmith_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(oddsmith_${name} PUBLIC fmt::fmt ${ARG_USES} PRIVATE ${ARG_LIBRARIES})
+endfunction()
+
+add_folder(base LIBRARIES highway PkgConfig::libutf8proc)
+add_folder(expr USES base LIBRARIES PkgConfig::gmpxx)
+add_folder(config USES expr LIBRARIES tomlplusplus::tomlplusplus)
+add_folder(table USES config
+  LIBRARIES ${CSV_LIBRARY} PkgConfig::uchardet PkgConfig::libzip pugixml::pugixml
+            PkgConfig::libutf8proc)
+add_folder(graph USES expr)
+add_folder(exact USES graph LIBRARIES Eigen3::Eigen highway PkgConfig::gmpxx)
+add_folder(simulate USES graph LIBRARIES highway PkgConfig::gmpxx)
+add_folder(models USES table exact simulate LIBRARIES highway)
+add_folder(sweep USES table)
+add_folder(store USES base LIBRARIES hdf5::hdf5 hdf5::hdf5_hl PkgConfig::libxxhash)
+add_folder(run USES models sweep store LIBRARIES TBB::tbb PkgConfig::libxxhash)
+add_folder(tune USES run LIBRARIES TBB::tbb PkgConfig::nlopt)
+add_folder(explain USES tune LIBRARIES nlohmann_json::nlohmann_json PkgConfig::gmpxx Eigen3::Eigen)
+add_folder(app USES explain
+  LIBRARIES Boost::program_options nlohmann_json::nlohmann_json Threads::Threads)
+set_source_files_properties(base/version.cpp PROPERTIES
+  COMPILE_DEFINITIONS ODDSMITH_VERSION="${PROJECT_VERSION}")
+
+# Compiles the files that match `pattern` into `target`, as `embedded_<name>()` of base/embedded.h.
+function(embed target name pattern)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${pattern})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  set(rows "")
+  foreach(path ${files})
+    get_filename_component(stem ${path} NAME_WLE)
+    file(READ ${path} text)
+    string(APPEND rows "{\"${stem}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded_${name}.cpp)
+  file(WRITE ${source}.new "#include \"base/embedded.h\"\n"
+    "std::vector<oddsmith::EmbeddedFile> oddsmith::embedded_${name}() { return {\n${rows}}; }\n")
+  file(COPY_FILE ${source}.new ${source} ONLY_IF_DIFFERENT)
+  target_sources(${target} PRIVATE ${source})
+endfunction()
+embed(oddsmith_base examples configs/*.toml)
+embed(oddsmith_base slurm_templates slurm/*.sbatch)
+
+add_executable(oddsmith app/main.cpp)
+target_link_libraries(oddsmith PRIVATE oddsmith_app)
+set_target_properties(oddsmith PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace oddsmith {
+
+/// A file of the source tree that the build compiles into the program.
+struct EmbeddedFile {
+  std::string_view name;  ///< Without folder or extension.
+  std::string_view text;
+};
+
+/// The examples in configs/.
+std::vector<EmbeddedFile> embedded_examples();
+/// The job scripts in slurm/.
+std::vector<EmbeddedFile> embedded_slurm_templates();
+
+}  // namespace oddsmith

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace oddsmith {
+
+/// Users' text for a message: in backticks, on one line, and cut short if it is long.
+std::string ticked(std::string_view text);
+
+/// Users' text for a terminal: control characters and broken UTF-8 become visible escapes.
+std::string printable(std::string_view text);
+
+/// Terminal cells that `text` takes up. A Chinese character takes two.
+std::size_t display_width(std::string_view text);
+
+/// "did you mean `x`?" if one of `known` is near `word`, or else a list of them.
+std::string suggestion(std::string_view word, std::span<const std::string> known);
+
+std::string join(std::span<const std::string> parts, std::string_view separator);
+
+/// A number for people, to `digits` significant digits. Whole numbers keep all of theirs.
+std::string readable(double value, int digits = 6);
+
+/// 1,234,567
+std::string with_commas(std::uint64_t count);
+
+/// "1 point", "2,000 points"
+std::string counted(std::uint64_t count, std::string_view noun);
+
+/// "0.3 s", "24 min", "3.5 h"
+std::string readable_duration(double seconds);
+
+/// "512 B", "1.2 GB"
+std::string readable_bytes(double bytes);
+
+/// Lines up `rows`, the first being the header. Columns of numbers go to the right.
+std::string aligned_table(const std::vector<std::vector<std::string>>& rows);
+
+}  // namespace oddsmith

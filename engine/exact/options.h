@@ -1,0 +1,14 @@
+#pragma once
+
+#include <stop_token>
+
+#include "base/results.h"
+
+namespace oddsmith {
+
+struct ExactOptions {
+  Solver solver = Solver::kAuto;
+  std::stop_token stop;
+};
+
+}  // namespace oddsmith

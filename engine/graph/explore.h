@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <stop_token>
+
+#include "graph/rules.h"
+#include "graph/state_graph.h"
+
+namespace oddsmith {
+
+inline constexpr std::size_t kDefaultMaxStates = 12'000'000;
+
+struct ExploreOptions {
+  std::size_t max_states = kDefaultMaxStates;
+  /// If set, only the games' first so many turns matter. A state that takes longer to reach is
+  /// not expanded: it loops back to itself at one turn a move.
+  std::optional<double> turns;
+  std::stop_token stop;
+};
+
+/// Finds every state that can be reached, breadth first, so the start is state 0. The edges' slots
+/// are those of `rules.slots()`. Throws TooLarge, naming the variable that grows, and passes on an
+/// InputError of the rules with the state and the moves that lead there.
+StateGraph explore(Rules& rules, const ExploreOptions& options = {});
+
+}  // namespace oddsmith

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/scope.h"
+#include "expr/tape.h"
+
+namespace oddsmith {
+
+struct Face {
+  std::int64_t pips;
+  Term chance;
+};
+
+/// A die of a config: `"2d6+1"`, `{ sides, count }` or `{ faces, weights }`.
+class Die {
+ public:
+  Die(const Value& value, Scope& scope);
+
+  /// Replaces `faces` by the totals that can come up at the tape's point, the lowest first.
+  void faces(Tape& tape, std::vector<Face>& faces) const;
+  /// As the config wrote it.
+  const std::string& name() const { return name_; }
+
+ private:
+  void read_notation(const Value& value);
+
+  std::string name_;
+  Location location_;
+  std::optional<Expr> sides_;
+  std::vector<Expr> pips_;
+  std::vector<Expr> weights_;
+  Expr count_ = Expr::literal(1);
+  std::int64_t bonus_ = 0;
+};
+
+}  // namespace oddsmith

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace oddsmith {
+
+/// The CPUs that this process may use, or those that Slurm gave it if they are fewer.
+std::size_t available_threads();
+
+/// Runs `work` in a oneTBB arena of `threads` threads.
+void with_threads(std::size_t threads, const std::function<void()>& work);
+
+/// The threads of the present arena.
+std::size_t thread_count();
+
+}  // namespace oddsmith

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "base/metric.h"
+#include "simulate/options.h"
+#include "simulate/tally.h"
+
+namespace oddsmith {
+
+/// The games that the point needs in all, given a tally of its first blocks. It is done when this
+/// equals `tally.games()`. Under `precision` it grows in fixed stages of whole blocks, and must be
+/// asked only at the start and when a stage is complete.
+std::uint64_t games_wanted(const Tally& tally, const Questions& questions,
+                           const SimulationOptions& options);
+
+/// Fills the simulated columns of `row`, and marks it if games were stuck or cut off.
+void estimate(const Tally& tally, const Questions& questions, const SimulationOptions& options,
+              const ResultRow& row);
+
+}  // namespace oddsmith

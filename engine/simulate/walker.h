@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "base/metric.h"
+#include "graph/state_graph.h"
+#include "simulate/options.h"
+#include "simulate/random.h"
+#include "simulate/tally.h"
+
+namespace oddsmith {
+
+/// Plays the games of one point. Threads may share it.
+class Walker {
+ public:
+  virtual ~Walker() = default;
+
+  /// Adds one block of at most kGamesPerBlock games to `tally`. Throws Stopped when called off,
+  /// and InputError if the rules break in a state that a game reaches.
+  virtual void play(const StreamAddress& address, std::uint64_t games, Tally& tally) const = 0;
+};
+
+/// The fastest walker that suits a graph without choices, at the one point of `weights`.
+/// It copies what it needs of both. `questions` outlives it.
+std::unique_ptr<Walker> graph_walker(const StateGraph& graph, const Weights& weights,
+                                     const Questions& questions, const SimulationOptions& options);
+
+/// A walker for rules without choices that are too large to explore. `make_rules` may be called
+/// from any thread.
+std::unique_ptr<Walker> rules_walker(std::function<std::unique_ptr<Rules>()> make_rules,
+                                     const Questions& questions, const SimulationOptions& options);
+
+}  // namespace oddsmith

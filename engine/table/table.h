@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "config/scope.h"
+#include "config/value.h"
+
+namespace oddsmith {
+
+/// A column that a table file may have.
+struct TableColumn {
+  enum class Holds : std::uint8_t {
+    kText,
+    kNumber,
+    kChance,  ///< A number to which `per` applies, and which may not exceed 1.
+    kAny      ///< A number, else `true` or `false`, else text.
+  };
+  std::string key;
+  Holds holds = Holds::kNumber;
+  bool required = false;
+  /// Whether a kNumber or kChance cell that is no number goes on as text, to be an expression.
+  bool expressions = false;
+};
+
+struct TableLayout {
+  std::vector<TableColumn> columns;
+  /// Whether other columns are kept, as kAny under their headers, or skipped with a note.
+  bool keep_other_columns = false;
+};
+
+/// Whether `value` names a table file: text, or a table with the key `table`.
+bool names_table_file(const Value& value);
+
+/// Reads the table file that `source` names into a list of tables, as if the rows had been written
+/// in the config. Empty cells are absent, and every location is a row and column of the file.
+/// Tells `scope.note` what was read and skipped. Throws InputError on anything ambiguous.
+Value read_table(const Value& source, const TableLayout& layout, Scope& scope);
+
+}  // namespace oddsmith

@@ -1,0 +1,35 @@
+"""Runs the built program as a user would. CTest names it in ODDSMITH."""
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = Path(os.environ.get("ODDSMITH", ROOT / "build" / "oddsmith")).resolve()
+
+
+@pytest.fixture
+def oddsmith(tmp_path):
+    """Runs the program in an empty folder, and requires the exit status `status` unless None."""
+
+    def run(*arguments, status=0, timeout=300, **options):
+        options.setdefault("cwd", tmp_path)
+        done = subprocess.run([PROGRAM, *map(str, arguments)], capture_output=True,
+                              encoding="utf-8", timeout=timeout, **options)
+        assert status in (None, done.returncode), f"exit status {done.returncode}: {done.stderr}"
+        return done
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes a file into the folder where the program runs, and returns its path."""
+
+    def write_file(name, text):
+        path = tmp_path / name
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    return write_file

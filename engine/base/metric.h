@@ -90,6 +90,9 @@ Metric parse_metric(std::string_view name, const Vocabulary& vocabulary, const L
 /// Gives each of `metrics` its columns under `method`.
 Questions make_questions(Vocabulary vocabulary, std::vector<Metric> metrics, Method method);
 
+/// Whether the metric follows from the constants, with no game played.
+bool is_formula(const Metric& metric, const Vocabulary& vocabulary);
+
 /// Whether the metric is a chance, so that a simulated 0 means "never seen".
 bool is_chance(const Metric& metric, const Vocabulary& vocabulary);
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 
 namespace oddsmith {
@@ -18,6 +19,22 @@ inline constexpr double kTie = 1e-12;
 /// Points that are solved side by side. It is the same on every instruction set.
 inline constexpr std::size_t kLanes = 16;
 
-inline bool is_whole(double x) { return std::abs(x) <= kMaxWhole && x == std::floor(x); }
+inline bool is_whole(double x) {
+  return std::abs(x) <= kMaxWhole && x == static_cast<double>(static_cast<long long>(x));
+}
+
+/// The whole number that `x` misses only by rounding, as 0.07 * 100 misses 7; or else `x`.
+inline double nearly_whole(double x) {
+  if (is_whole(x)) return x;
+  const double nearest = std::round(x);
+  return std::abs(x - nearest) <= 4e-16 * std::abs(x) ? nearest : x;
+}
+
+/// Makes every bit depend on every other: the finaliser of Steele, Lea and Flood's SplitMix64.
+constexpr std::uint64_t mix_bits(std::uint64_t x) {
+  x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
+  x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
+  return x ^ (x >> 31);
+}
 
 }  // namespace oddsmith

@@ -7,7 +7,7 @@
 
 namespace oddsmith {
 
-inline constexpr std::size_t kMaxConfigBytes = std::size_t{16} << 20;
+inline constexpr std::size_t kMaxConfigBytes = std::size_t{8} << 20;
 
 /// Parses a document, which may have a byte-order mark and Windows line ends.
 Value parse_toml(std::string_view text, const Location& file);

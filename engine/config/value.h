@@ -52,6 +52,8 @@ struct Value {
   /// Adds or replaces a table's entry.
   Value& set(std::string_view name, Value value);
   void erase(std::string_view name);
+  /// Gives the value another key.
+  void rename(std::string_view name);
 
   /// Requires a table with no other keys than these.
   void allow_only(std::span<const std::string_view> keys) const;

@@ -71,12 +71,20 @@ class Expr {
   Expr(std::shared_ptr<const ExprNode> root, Location location)
       : root_(std::move(root)), location_(std::move(location)) {}
 
+  static std::vector<std::shared_ptr<const ExprNode>> roots_of(std::span<const Expr> exprs);
+
   std::shared_ptr<const ExprNode> root_;
   Location location_;
 };
 
+/// The value of a part of an expression, whose errors are reported at `location`.
+double evaluate(const ExprNode& node, Inputs inputs, Variables variables, const Location& location);
+
 /// The element that `index` picks of `array`. Throws InputError if there is none.
 const ExprNode& element_of(const ExprNode& array, double index, const Location& location);
+
+/// Says that `array` stands where a number belongs.
+[[noreturn]] void throw_array_error(const ExprNode& array, const Location& location);
 
 /// Says why `compute(op, a, b)` is not finite.
 [[noreturn]] void throw_arithmetic_error(Op op, double a, double b, const Location& location);
@@ -84,11 +92,14 @@ const ExprNode& element_of(const ExprNode& array, double index, const Location& 
 /// Gives the meaning of a name that is used at a place, or throws InputError.
 using NameLookup = std::function<Expr(std::string_view name, const Location& location)>;
 
-/// `location` is that of the text's first character. The result may be an array.
+/// The result may be an array.
 /// A name may hold a dot before a digit, as the metric `p97.5` does.
 Expr parse_expression(std::string_view text, const Location& location, const NameLookup& lookup);
 
 /// Whether expressions can refer to something called `text`.
 bool is_name(std::string_view text);
+
+/// Every run of `text` that could be a name.
+std::vector<std::string_view> words_in(std::string_view text);
 
 }  // namespace oddsmith

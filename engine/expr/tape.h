@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <unordered_map>
@@ -29,6 +30,14 @@ struct Term {
   std::uint32_t step = kLiteral;  ///< The step that computes it, unless it is the same everywhere.
 
   bool is_literal() const { return step == kLiteral; }
+  /// Whether two terms are equal at every point, not just at this one.
+  bool is_same(const Term& other) const {
+    return step == other.step && identity() == other.identity();
+  }
+  /// For hashing: equal for terms that are the same.
+  std::uint64_t identity() const {
+    return is_literal() ? std::bit_cast<std::uint64_t>(value) : step;
+  }
 };
 
 /// Records how a model computes its chances and costs at one point, to replay it at others.
@@ -80,17 +89,22 @@ class Tape {
     std::size_t operator()(const Step& step) const;
     bool operator()(const Step& x, const Step& y) const;
   };
-  static constexpr std::int8_t kUnasked = 2;
+  /// Where a step's value must lie for a point to fit.
+  struct Range {
+    double low;
+    double high;
+  };
 
   Term record(const Step& step, double value);
   Term walk(const ExprNode& node, Variables variables, const Location& location);
+  Term walk_operands(const ExprNode& node, Variables variables, const Location& location);
   const ExprNode& pick(const ExprNode& node, Variables variables, const Location& location);
 
   std::vector<double> inputs_;
   InputSet varying_;
   bool for_fractions_ = false;
   std::vector<Step> steps_;
-  std::vector<std::int8_t> signs_;  ///< By step: the sign that was asked for, or kUnasked.
+  std::vector<Range> ranges_;
   std::unordered_map<Step, std::uint32_t, StepHash, StepHash> known_;
   std::unordered_map<const ExprNode*, Term> constants_;
 };

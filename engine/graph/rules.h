@@ -49,6 +49,8 @@ class Moves {
   /// Empty if there was no note.
   std::string option_note(std::size_t option) const;
   std::string move_note(std::size_t move) const;
+  /// Both notes of a move.
+  std::string story(std::size_t move) const;
 
  private:
   bool noted_;

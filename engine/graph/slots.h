@@ -74,6 +74,8 @@ class Slots {
   Weights own_weights() const;
 
  private:
+  void size_up(Weights& weights, std::size_t points) const;
+
   Tape tape_;
   std::size_t counter_count_ = 0;
   std::vector<Term> terms_;

@@ -1,0 +1,172 @@
+#include "graph/explore.h"
+
+#include <algorithm>
+#include <queue>
+
+#include "base/metric.h"
+#include "base/text.h"
+
+namespace oddsmith {
+namespace {
+
+constexpr std::size_t kStatesBetweenChecks = 256;
+constexpr std::size_t kMovesShown = 12;
+
+/// "`copies` keeps growing (from 0 to 5000 so far)", for the variable that spread most lately.
+std::string growth_of(const StateTable& states, const Rules& rules) {
+  const std::vector<std::string> names = rules.variables();
+  std::string growth = "every variable is bounded, but together they are too many";
+  double most = 0;
+  for (std::size_t v = 0; v < names.size(); ++v) {
+    std::int64_t low = states.value(StateId{}, v), high = low;
+    double early_range = 0;
+    for (std::size_t s = 0; s < states.size(); ++s) {
+      const std::int64_t value = states.value(state_id(s), v);
+      low = std::min(low, value);
+      high = std::max(high, value);
+      if (s == states.size() / 2)
+        early_range = static_cast<double>(high) - static_cast<double>(low);
+    }
+    const double added = static_cast<double>(high) - static_cast<double>(low) - early_range;
+    if (added <= most) continue;
+    most = added;
+    growth = fmt::format("{} keeps growing (from {} to {} so far)", ticked(names[v]), low, high);
+  }
+  return growth;
+}
+
+/// States with many moves or many variables fill the memory before they reach their own limit.
+void check_size(const StateGraph& graph, const Rules& rules, const ExploreOptions& options) {
+  const std::size_t max_bytes = 80 * std::max(options.max_states, kDefaultMaxStates);
+  const std::size_t bytes =
+      graph.states.bytes() + graph.edges.size() * sizeof(Edge) +
+      rules.slots().size() * (rules.slots().counter_count() + 4) * sizeof(Term);
+  const bool too_many = graph.states.size() > options.max_states;
+  if (!too_many && bytes <= max_bytes && graph.edges.size() < (std::size_t{3} << 30)) return;
+  throw TooLarge(
+      "the game has {}: {}. Use `method = \"simulate\"`, bound the variable, or raise "
+      "`analysis.max_states`",
+      too_many
+          ? "more states than the limit of " + with_commas(options.max_states)
+          : "a graph larger than the limit of " + readable_bytes(static_cast<double>(max_bytes)),
+      growth_of(graph.states, rules));
+}
+
+/// The moves from the start to `goal`. Its parents were all expanded without an error.
+std::string route_to(StateId goal, const StateGraph& graph, Rules& rules) {
+  struct Arrival {
+    StateId from;
+    std::uint32_t move;
+  };
+  std::vector<Arrival> arrivals{{}};
+  for (std::size_t s = 0; arrivals.size() <= index(goal); ++s) {
+    const std::span<const Edge> edges = graph.edges_of(state_id(s));
+    for (std::uint32_t move = 0; move < edges.size(); ++move) {
+      if (index(edges[move].to) == arrivals.size()) arrivals.push_back({state_id(s), move});
+    }
+  }
+  std::vector<StateId> path;
+  for (StateId s = goal; s != graph.start; s = arrivals[index(s)].from) path.push_back(s);
+  std::ranges::reverse(path);
+
+  std::string route = "\n  the moves that lead there:\n    start: " + rules.describe(rules.start());
+  for (std::size_t i = 0; i < path.size(); ++i) {
+    if (i == kMovesShown / 2 && path.size() > kMovesShown + 1) {
+      route += fmt::format("\n    ... {} ...", counted(path.size() - kMovesShown, "more move"));
+      i = path.size() - kMovesShown / 2;
+    }
+    const Arrival arrival = arrivals[index(path[i])];
+    Moves moves(true);
+    rules.expand(graph.states.at(arrival.from), moves);
+    route += fmt::format("\n    {}. {} -> {}", i + 1, moves.story(arrival.move),
+                         rules.describe(graph.states.at(path[i])));
+  }
+  return route;
+}
+
+/// The states that a game can be in before more than `turns` turns are over, by Dijkstra's method.
+StateTable states_within(double turns, Rules& rules, const ExploreOptions& options) {
+  StateGraph found{.states = StateTable(rules.variables().size())};
+  std::vector<double> soonest{0};
+  using Arrival = std::pair<double, StateId>;
+  std::priority_queue<Arrival, std::vector<Arrival>, std::greater<>> queue;
+  queue.emplace(0, found.states.insert(rules.start()));
+  for (Moves moves; !queue.empty(); moves.clear()) {
+    const auto [time, state] = queue.top();
+    queue.pop();
+    if (time > soonest[index(state)]) continue;
+    throw_if_stopped(options.stop);
+    check_size(found, rules, options);
+    try {
+      rules.expand(found.states.at(state), moves);
+    } catch (const InputError&) {
+      continue;  // Exploring meets it again, and can then tell the way there.
+    }
+    for (std::size_t m = 0; m < moves.size(); ++m) {
+      const double then =
+          time + rules.slots().tape().pin(rules.slots().cost(kLength, moves.slot(m)));
+      if (then > turns * (1 + kTie)) continue;
+      const StateId to = found.states.insert(moves.target(m));
+      soonest.resize(found.states.size(), kInfinity);
+      if (then < soonest[index(to)]) queue.emplace(soonest[index(to)] = then, to);
+    }
+  }
+  return std::move(found.states);
+}
+
+void add_idle_loop(State state, Slots& slots, Moves& moves) {
+  std::vector<Term> costs(slots.counter_count());
+  costs[kLength] = {1};
+  moves.add(slots.intern({1}, costs), state);
+}
+
+void append_state(const Moves& moves, StateGraph& graph) {
+  const bool ended = moves.ending() != kNotEnded;
+  CHECK(ended == (moves.size() == 0));
+  CHECK(graph.has_choices() || moves.option_count() <= 1);
+  graph.endings.push_back(moves.ending());
+  const std::size_t options = graph.has_choices() ? moves.option_count() : 1;
+  for (std::size_t option = 0; option < options; ++option) {
+    for (std::size_t m = moves.first_move(option); m < moves.first_move(option + 1); ++m) {
+      graph.edges.push_back({graph.states.insert(moves.target(m)), moves.slot(m)});
+    }
+    graph.first_edge.push_back(static_cast<std::uint32_t>(graph.edges.size()));
+  }
+  if (graph.has_choices()) {
+    graph.first_option.push_back(static_cast<std::uint32_t>(graph.first_edge.size() - 1));
+    graph.opponents.push_back(moves.is_opponents());
+  }
+}
+
+}  // namespace
+
+StateGraph explore(Rules& rules, const ExploreOptions& options) {
+  std::optional<StateTable> in_time;
+  if (options.turns) in_time = states_within(*options.turns, rules, options);
+
+  std::vector<std::int64_t> state = rules.start();
+  StateGraph graph{.traits = rules.traits(), .first_edge = {0}, .states = StateTable(state.size())};
+  if (graph.traits.aim) graph.first_option = {0};
+  graph.start = graph.states.insert(state);
+  Moves moves;
+  for (std::size_t s = 0; s < graph.states.size(); ++s, moves.clear()) {
+    if (s % kStatesBetweenChecks == 0) throw_if_stopped(options.stop);
+    graph.states.read(state_id(s), state);
+    try {
+      if (in_time && !in_time->find(state)) {
+        add_idle_loop(state, rules.slots(), moves);
+      } else {
+        rules.expand(state, moves);
+      }
+    } catch (const InputError& error) {
+      throw InputError(error.location(), "{}\n  in the state {}{}", error.cause(),
+                       rules.describe(state),
+                       s == 0 ? ", which is the start" : route_to(state_id(s), graph, rules));
+    }
+    append_state(moves, graph);
+    check_size(graph, rules, options);
+  }
+  return graph;
+}
+
+}  // namespace oddsmith

@@ -1,0 +1,50 @@
+#include "graph/rules.h"
+
+#include "base/text.h"
+
+namespace oddsmith {
+
+void Moves::note_option(std::string text) {
+  if (option_starts_.empty()) option();
+  option_notes_.resize(option_starts_.size());
+  option_notes_.back() = std::move(text);
+}
+
+void Moves::note_move(std::string text) {
+  move_notes_.resize(size());
+  move_notes_.back() = std::move(text);
+}
+
+void Moves::clear() {
+  opponent_ = false;
+  ending_ = kNotEnded;
+  option_starts_.clear();
+  slots_.clear();
+  targets_.clear();
+  option_notes_.clear();
+  move_notes_.clear();
+}
+
+std::string Moves::option_note(std::size_t option) const {
+  return option < option_notes_.size() ? option_notes_[option] : "";
+}
+
+std::string Moves::move_note(std::size_t move) const {
+  return move < move_notes_.size() ? move_notes_[move] : "";
+}
+
+std::string Moves::story(std::size_t move) const {
+  std::size_t option = 0;
+  while (first_move(option + 1) <= move) ++option;
+  const std::string chosen = option_note(option);
+  const std::string happened = move_note(move);
+  return chosen + (chosen.empty() || happened.empty() ? "" : ": ") + happened;
+}
+
+std::string Rules::describe(State state) const {
+  std::vector<std::string> parts = variables();
+  for (std::size_t i = 0; i < parts.size(); ++i) parts[i] += fmt::format(" = {}", state[i]);
+  return join(parts, ", ");
+}
+
+}  // namespace oddsmith

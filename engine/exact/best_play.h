@@ -15,7 +15,13 @@ struct BestPlay {
   Accuracy accuracy;
 };
 
-/// Best play for `graph.traits.aim` at the one point of `weights`.
+/// Best play for `graph.traits.aim` at the one point of `weights`. Of tied options it takes the
+/// first that still ends the game. Unless `accuracy.converged`, the policy is legal but may not be
+/// best.
+///
+/// A game that never ends misses every ending. As to a counter, nobody stalls for nothing: a side
+/// plays on for ever only to gain without bound, or where it cannot force an end. The value is
+/// infinite there, and the side that would end the game makes that as likely as it can.
 BestPlay find_best_play(const StateGraph& graph, const Weights& weights,
                         const ExactOptions& options);
 

@@ -1,0 +1,58 @@
+#include "exact/choice/arena.h"
+
+#include <numeric>
+
+namespace oddsmith {
+
+Arena::Arena(const StateGraph& graph, std::stop_token stop)
+    : graph_(&graph),
+      stop_(std::move(stop)),
+      owners_(graph.first_edge.size() - 1),
+      first_entering_(graph.state_count() + 1),
+      entering_(graph.edges.size()) {
+  for (const Edge& edge : graph.edges) ++first_entering_[index(edge.to)];
+  std::partial_sum(first_entering_.begin(), first_entering_.end(), first_entering_.begin());
+  // Filled from the back, so that each state's list rises.
+  for (std::size_t state = state_count(); state-- > 0;) {
+    for (const std::uint32_t option : options(state) | std::views::reverse) {
+      owners_[option] = state;
+      for (const Edge& edge : edges(option)) entering_[--first_entering_[index(edge.to)]] = option;
+    }
+  }
+}
+
+StateMask Arena::ended() const {
+  StateMask ended(state_count());
+  for (std::size_t state = 0; state < ended.size(); ++state) {
+    ended[state] = graph_->has_ended(state_id(state));
+  }
+  return ended;
+}
+
+OptionMask Arena::all_options() const {
+  OptionMask all(option_count());
+  for (std::size_t option = 0; option < all.size(); ++option) all[option] = !edges(option).empty();
+  return all;
+}
+
+OptionMask Arena::options_of(const Strategy& strategy) const {
+  OptionMask taken(option_count());
+  for (const std::uint32_t option : strategy) {
+    if (option != kNoOption) taken[option] = 1;
+  }
+  return taken;
+}
+
+StateGraph Arena::keeping(const OptionMask& kept) const {
+  StateGraph graph{.start = graph_->start, .endings = graph_->endings, .first_edge = {0}};
+  for (std::size_t state = 0; state < state_count(); ++state) {
+    for (const std::uint32_t option : options(state)) {
+      if (!kept[option]) continue;
+      graph.edges.insert(graph.edges.end(), edges(option).begin(), edges(option).end());
+    }
+    graph.first_edge.push_back(graph.edges.size());
+  }
+  return graph;
+}
+
+}  // namespace oddsmith

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <ranges>
+#include <span>
+#include <stop_token>
+#include <vector>
+
+#include "base/error.h"
+#include "graph/reach.h"
+#include "graph/state_graph.h"
+
+namespace oddsmith {
+
+/// A yes or no for each option of an Arena.
+using OptionMask = std::vector<std::uint8_t>;
+
+inline constexpr std::uint32_t kNoOption = ~std::uint32_t{0};
+
+/// By state: the option taken there, numbered as in the Arena, or kNoOption.
+using Strategy = std::vector<std::uint32_t>;
+
+/// A graph whose options are numbered across all states, and can be followed backwards.
+class Arena {
+ public:
+  /// `graph` outlives the arena.
+  Arena(const StateGraph& graph, std::stop_token stop);
+
+  const StateGraph& graph() const { return *graph_; }
+  std::size_t state_count() const { return graph_->state_count(); }
+  std::size_t option_count() const { return owners_.size(); }
+  void check_stop() const { throw_if_stopped(stop_); }
+
+  std::ranges::iota_view<std::uint32_t, std::uint32_t> options(std::size_t state) const {
+    const auto first =
+        graph_->has_choices() ? graph_->first_option[state] : static_cast<std::uint32_t>(state);
+    return {first, first + static_cast<std::uint32_t>(graph_->option_count(state_id(state)))};
+  }
+  std::uint32_t owner(std::size_t option) const { return owners_[option]; }
+  std::span<const Edge> edges(std::size_t option) const {
+    return {graph_->edges.data() + graph_->first_edge[option],
+            graph_->edges.data() + graph_->first_edge[option + 1]};
+  }
+  /// The options that may lead to `state`, once for each edge.
+  std::span<const std::uint32_t> entering(std::size_t state) const {
+    return {entering_.data() + first_entering_[state],
+            entering_.data() + first_entering_[state + 1]};
+  }
+
+  StateMask ended() const;
+  OptionMask all_options() const;
+  OptionMask options_of(const Strategy& strategy) const;
+  /// The graph with the edges of `kept` alone, as if each state had one option.
+  StateGraph keeping(const OptionMask& kept) const;
+
+ private:
+  const StateGraph* graph_;
+  std::stop_token stop_;
+  std::vector<std::uint32_t> owners_;
+  std::vector<std::uint32_t> first_entering_;
+  std::vector<std::uint32_t> entering_;
+};
+
+}  // namespace oddsmith

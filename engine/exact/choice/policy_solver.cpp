@@ -1,0 +1,190 @@
+#include "exact/choice/policy_solver.h"
+
+#include <type_traits>
+
+namespace oddsmith {
+namespace {
+
+constexpr std::uint32_t kUnseen = ~std::uint32_t{0};
+constexpr std::uint32_t kOnPath = kUnseen - 1;
+
+/// Multiplications to spend on elimination. Nothing stands behind it in Quad, so that gets more.
+template <typename Real>
+std::size_t work_limit(std::size_t links) {
+  return 16 * links + (std::is_same_v<Real, double> ? 2'000'000 : 40'000'000);
+}
+
+}  // namespace
+
+template <typename Real>
+void PolicySolver<Real>::restart() {
+  fills_in_ = false;
+  accuracy_ = {};
+}
+
+template <typename Real>
+Verdict PolicySolver<Real>::solve(std::span<const std::uint32_t> policy, std::span<Real> values) {
+  if (!fills_in_) {
+    const Verdict verdict = eliminate(policy, values);
+    if (verdict != Verdict::kFailed) return verdict;
+    fills_in_ = true;
+  }
+  if constexpr (std::is_same_v<Real, double>) return solve_as_system(policy, values);
+  return Verdict::kFailed;
+}
+
+template <typename Real>
+void PolicySolver<Real>::order_states(std::span<const std::uint32_t> policy) {
+  order_.clear();
+  ranks_.assign(game_.size(), kUnseen);
+  const auto visit = [&](std::uint32_t state) {
+    if (ranks_[state] != kUnseen) return;
+    ranks_[state] = kOnPath;
+    path_.emplace_back(state, 0);
+  };
+  // The subgame's last state is where it was first entered, and where most loops come back to.
+  for (std::size_t root = game_.size(); root-- > 0;) {
+    for (visit(root); !path_.empty();) {
+      const auto [state, next] = path_.back();
+      if (const auto links = game_.links(policy[state]); next < links.size()) {
+        ++path_.back().second;
+        visit(links[next].to);
+      } else {
+        ranks_[state] = order_.size();
+        order_.push_back(state);
+        path_.pop_back();
+      }
+    }
+  }
+}
+
+template <typename Real>
+Verdict PolicySolver<Real>::eliminate(std::span<const std::uint32_t> policy,
+                                      std::span<Real> values) {
+  order_states(policy);
+  rows_.clear();
+  links_.clear();
+  chances_.assign(game_.size(), 0);
+  work_ = 0;
+  for (const std::uint32_t state : order_) {
+    if (!add_row(policy[state], values[state])) return Verdict::kLoops;
+    if (work_ > work_limit<Real>(game_.link_count())) return Verdict::kFailed;
+  }
+  for (std::size_t rank = order_.size(); rank-- > 0;) {
+    const Row& row = rows_[rank];
+    Real value = row.constant;
+    for (std::uint32_t k = row.first_link; k < row.last_link; ++k) {
+      value += links_[k].chance * values[order_[links_[k].to]];
+    }
+    values[order_[rank]] = value;
+  }
+  return Verdict::kSolved;
+}
+
+/// Returns false if the state can only come back to itself.
+template <typename Real>
+bool PolicySolver<Real>::add_row(std::uint32_t option, Real constant) {
+  const std::size_t rank = rows_.size();
+  Row row{.constant = constant, .exit = game_.option(option).exit};
+  for (const Link& link : game_.links(option)) {
+    const std::uint32_t to = ranks_[link.to];
+    // Most rows need no further substitution, and so no place in the queue.
+    if (to < rank && rows_[to].lowest >= rank) {
+      substitute(to, link.chance, row);
+    } else {
+      add_link(to, link.chance);
+    }
+  }
+  while (!earlier_.empty()) {
+    const std::uint32_t to = earlier_.top();
+    earlier_.pop();
+    substitute(to, std::exchange(chances_[to], 0), row);
+  }
+
+  Real leaving = row.exit;
+  for (const std::uint32_t to : later_) leaving += chances_[to];
+  if (leaving == 0) return false;
+  row.first_link = links_.size();
+  for (const std::uint32_t to : later_) {
+    links_.push_back({to, std::exchange(chances_[to], 0) / leaving});
+    row.lowest = std::min(row.lowest, to);
+  }
+  later_.clear();
+  row.last_link = links_.size();
+  row.constant /= leaving;
+  row.exit /= leaving;
+  rows_.push_back(row);
+  return true;
+}
+
+template <typename Real>
+void PolicySolver<Real>::add_link(std::uint32_t to, Real chance) {
+  if (to == rows_.size() || chance == 0) return;
+  if (chances_[to] == 0) to < rows_.size() ? earlier_.push(to) : later_.push_back(to);
+  chances_[to] += chance;
+}
+
+template <typename Real>
+void PolicySolver<Real>::substitute(std::uint32_t rank, Real chance, Row& into) {
+  const Row& row = rows_[rank];
+  into.constant += chance * row.constant;
+  into.exit += chance * row.exit;
+  for (std::uint32_t k = row.first_link; k < row.last_link; ++k) {
+    add_link(links_[k].to, chance * links_[k].chance);
+  }
+  work_ += row.last_link - row.first_link + 1;
+}
+
+/// One more state, an ending, stands for all that is outside.
+template <typename Real>
+StateGraph PolicySolver<Real>::graph_of(std::span<const std::uint32_t> policy) const {
+  StateGraph graph{.endings = std::vector(game_.size(), kNotEnded), .first_edge = {0}};
+  for (const std::uint32_t option : policy) {
+    if (const std::uint32_t source = game_.option(option).source; source == kNoOption) {
+      // Stopping is worth 0 whatever the chance of its edge.
+      graph.edges.push_back({state_id(game_.size()), slot_id(0)});
+    } else {
+      for (const Edge& edge : stakes_.arena.edges(source)) {
+        graph.edges.push_back({state_id(game_.place_of(edge.to)), edge.slot});
+      }
+    }
+    graph.first_edge.push_back(graph.edges.size());
+  }
+  graph.endings.push_back(ending_id(0));
+  graph.first_edge.push_back(graph.edges.size());
+  return graph;
+}
+
+template <typename Real>
+Verdict PolicySolver<Real>::solve_as_system(std::span<const std::uint32_t> policy,
+                                            std::span<Real> values) {
+  const StateGraph graph = graph_of(policy);
+  StateMask unknown = states_that_can_end(graph);
+  if (std::ranges::count(unknown, 0) > 0) return Verdict::kLoops;
+  unknown.back() = 0;
+  LinearSystem system(graph, unknown, {}, {.stop = stakes_.options.stop});
+  system.factor(stakes_.weights);
+
+  // Each sign is solved apart, to keep the accuracy that is promised for one.
+  const auto part = [&](double sign) {
+    std::vector<double> amounts(graph.state_count());
+    for (std::size_t state = 0; state < values.size(); ++state) {
+      const auto amount = static_cast<double>(values[state] * game_.option(policy[state]).moving);
+      amounts[state] = std::max(0.0, sign * amount);
+    }
+    if (std::ranges::max(amounts) > 0) system.solve(amounts);
+    return amounts;
+  };
+  const std::vector<double> paid = part(1);
+  const std::vector<double> gained = part(-1);
+  for (std::size_t state = 0; state < values.size(); ++state) {
+    values[state] = paid[state] - gained[state];
+  }
+  accuracy_ = system.accuracy(0);
+  return accuracy_.converged ? Verdict::kSolved : Verdict::kFailed;
+}
+
+template class PolicySolver<double>;
+template class PolicySolver<Quad>;
+
+}  // namespace oddsmith

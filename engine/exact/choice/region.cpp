@@ -1,0 +1,120 @@
+#include "exact/choice/region.h"
+
+#include "base/numbers.h"
+#include "exact/choice/strategy_iteration.h"
+
+namespace oddsmith {
+namespace {
+
+std::vector<std::uint32_t> places_of(const Components& components) {
+  std::vector<std::uint32_t> places(components.of_state.size(), Components::kNone);
+  for (std::size_t place = 0; place < components.states.size(); ++place) {
+    places[index(components.states[place])] = place;
+  }
+  return places;
+}
+
+/// Writes best play in `component` if it is beyond doubt, or if this is the `last_try`.
+template <typename Real>
+bool solve_component(StrategyIteration<Real>& iteration, std::size_t component, bool last_try,
+                     std::span<double> values, Findings& findings) {
+  iteration.begin(component, findings.strategy);
+  const bool solved = iteration.optimise() == Verdict::kSolved;
+  const Accuracy accuracy = solved ? iteration.accuracy() : Accuracy{.converged = false};
+  if (solved) iteration.write(findings.strategy);
+  if (!accuracy.converged && !last_try) return false;
+  iteration.write(values);
+  iteration.mark_ties(findings.tied);
+  findings.accuracy = {.solver = std::max(findings.accuracy.solver, accuracy.solver),
+                       .error = std::max(findings.accuracy.error, accuracy.error),
+                       .converged = findings.accuracy.converged && accuracy.converged};
+  return true;
+}
+
+/// The option by which `state` gains for ever without moving, if it has one.
+std::uint32_t gain_in_place(const Stakes& stakes, std::size_t state) {
+  for (const std::uint32_t option : stakes.arena.options(state)) {
+    double cost = 0;
+    double scale = 0;
+    bool stays = true;
+    for (const Edge& edge : stakes.arena.edges(option)) {
+      const double part = stakes.weights.chance(edge.slot) * stakes.costs[index(edge.slot)];
+      cost += part;
+      scale += std::abs(part);
+      stays = stays && index(edge.to) == state;
+    }
+    if (stays && cost < -kTie * scale) return option;
+  }
+  return kNoOption;
+}
+
+}  // namespace
+
+Region::Region(Stakes stakes, const StateMask& states)
+    : stakes_(std::move(stakes)),
+      components_(find_components(stakes_.arena.graph(), states)),
+      places_(places_of(components_)) {}
+
+void Region::solve(const Strategy& start, Findings& findings) {
+  for (const StateId state : components_.states) {
+    findings.strategy[index(state)] = start[index(state)];
+  }
+  StrategyIteration<double> fast(stakes_, components_, places_);
+  StrategyIteration<Quad> precise(stakes_, components_, places_);
+  for (std::size_t component = 0; component < components_.size(); ++component) {
+    if (!solve_component(fast, component, false, stakes_.values, findings)) {
+      solve_component(precise, component, true, stakes_.values, findings);
+    }
+  }
+}
+
+bool Region::untie_where_worse(const Strategy& chosen, Findings& findings) const {
+  const auto differs = [&](StateId state) {
+    return chosen[index(state)] != findings.strategy[index(state)];
+  };
+  StrategyIteration<double> iteration(stakes_, components_, places_);
+  bool untied = false;
+  for (std::size_t component = 0; component < components_.size(); ++component) {
+    const std::span<const StateId> states = components_[component];
+    if (states.size() == 1 || std::ranges::none_of(states, differs)) continue;
+    iteration.begin(component, chosen);
+    if (iteration.evaluate() == Verdict::kSolved && iteration.attains(stakes_.values)) continue;
+    for (const StateId state : states) {
+      for (const std::uint32_t option : stakes_.arena.options(index(state))) {
+        findings.tied[option] = option == findings.strategy[index(state)];
+      }
+    }
+    untied = true;
+  }
+  return untied;
+}
+
+// A player who may stop anywhere improves on stopping until either nothing more is to be had, or
+// the policy closes a loop. Since every change was a gain, so is each round of that loop.
+Attraction find_endless_gain(Stakes stakes, const Loops& loops, Accuracy& accuracy) {
+  const Arena& arena = stakes.arena;
+  stakes.allowed = loops.options;
+  stakes.may_stop = true;
+  const std::vector<std::uint32_t> places = places_of(loops.sets);
+  StrategyIteration<double> iteration(stakes, loops.sets, places);
+  Strategy looping(arena.state_count(), kNoOption);
+  for (std::size_t set = 0; set < loops.sets.size(); ++set) {
+    iteration.begin(set, looping);
+    const Verdict verdict = iteration.optimise(kTie);
+    if (verdict == Verdict::kLoops) iteration.write(looping);
+    if (verdict == Verdict::kFailed) accuracy.converged = false;
+  }
+  for (const StateId state : loops.sets.states) {
+    const std::uint32_t option = gain_in_place(stakes, index(state));
+    if (option != kNoOption) looping[index(state)] = option;
+  }
+
+  StateMask gaining(arena.state_count());
+  const Components closed = find_loops(arena, arena.options_of(looping)).sets;
+  for (const StateId state : closed.states) gaining[index(state)] = 1;
+  Attraction found = attract(arena, arena.all_options(), std::move(gaining));
+  for (const StateId state : closed.states) found.strategy[index(state)] = looping[index(state)];
+  return found;
+}
+
+}  // namespace oddsmith

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "exact/choice/attractor.h"
+#include "exact/choice/subgame.h"
+#include "exact/linear_system.h"
+
+namespace oddsmith {
+
+/// Best play as far as it has been found.
+struct Findings {
+  Strategy strategy;
+  OptionMask tied;  ///< The options that are as good as the strategy's, which may be left out.
+  Accuracy accuracy;
+};
+
+/// States whose values are finite, and are found by one component after another.
+class Region {
+ public:
+  /// `stakes.values` holds those of the states outside.
+  Region(Stakes stakes, const StateMask& states);
+
+  /// `start` leaves the region surely, and the hostile side gains nothing by keeping it there.
+  void solve(const Strategy& start, Findings& findings);
+
+  /// A loss too small to count in one move may add up in a loop. Unties the options of components
+  /// in which `chosen` falls short of best play, and returns whether there were any.
+  bool untie_where_worse(const Strategy& chosen, Findings& findings) const;
+
+  const std::vector<double>& values() const { return stakes_.values; }
+
+ private:
+  Stakes stakes_;
+  Components components_;
+  std::vector<std::uint32_t> places_;
+};
+
+/// Where a player without an opponent has some chance of gaining without bound, by never ending
+/// the game, and how. Spoils `accuracy` if that cannot be told.
+Attraction find_endless_gain(Stakes stakes, const Loops& loops, Accuracy& accuracy);
+
+}  // namespace oddsmith

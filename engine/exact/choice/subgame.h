@@ -1,0 +1,125 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "exact/choice/arena.h"
+#include "exact/options.h"
+
+namespace oddsmith {
+
+/// About 34 digits, for games so long that a choice's worth in one move is lost in a double.
+#ifdef __SIZEOF_FLOAT128__
+using Quad = __float128;
+#else
+using Quad = long double;
+#endif
+
+template <typename Real>
+Real magnitude(Real x) {
+  return x < 0 ? -x : x;
+}
+
+/// Any aim in one form: the player wants a low total of the costs paid and the value of the state
+/// in which play leaves the unsolved part. The hostile side wants a high one.
+struct Stakes {
+  const Arena& arena;
+  const Weights& weights;
+  const ExactOptions& options;
+  std::vector<double> costs;  ///< By slot.
+  StateMask hostile;
+  OptionMask allowed;
+  std::vector<double> values;  ///< By state.
+  /// Where costs of both signs may cancel, smaller values than this are not known to more digits.
+  double least_scale = 0;
+  /// Whether the player may also stop anywhere, for nothing.
+  bool may_stop = false;
+};
+
+/// One component as a game of its own, with its states numbered from 0. An option that may stay in
+/// its state is repeated until it moves, so a rare chance counts in full and not as a tiny step.
+template <typename Real>
+class Subgame {
+ public:
+  struct Link {
+    std::uint32_t to;
+    Real chance;
+  };
+  struct Option {
+    std::uint32_t source = kNoOption;  ///< In the arena. None for stopping.
+    std::uint32_t first_link = 0;
+    std::uint32_t last_link = 0;
+    Real constant = 0;  ///< What it costs, with the values of the states outside.
+    Real exit = 0;      ///< The chance of leaving the component.
+    Real moving = 0;    ///< The chance that one try moves.
+  };
+
+  /// `places` are by state of the arena: its position in `components.states`, or beyond them all.
+  void read(const Stakes& stakes, const Components& components, std::size_t component,
+            std::span<const std::uint32_t> places) {
+    states_ = components[component];
+    places_ = places;
+    first_place_ = components.first[component];
+    first_option_.assign(1, 0);
+    options_.clear();
+    links_.clear();
+    for (const StateId state : states_) {
+      if (stakes.may_stop) options_.push_back({.exit = 1, .moving = 1});
+      for (const std::uint32_t option : stakes.arena.options(index(state))) {
+        if (stakes.allowed[option]) add_option(stakes, state, option);
+      }
+      first_option_.push_back(options_.size());
+    }
+  }
+
+  std::size_t size() const { return states_.size(); }
+  std::size_t link_count() const { return links_.size(); }
+  /// The state's number in the arena.
+  std::size_t source(std::size_t state) const { return index(states_[state]); }
+  /// The number here of a state of the arena, or `size()` if it is outside.
+  std::uint32_t place_of(StateId state) const {
+    return std::min<std::uint32_t>(places_[index(state)] - first_place_, size());
+  }
+
+  std::ranges::iota_view<std::uint32_t, std::uint32_t> options(std::size_t state) const {
+    return {first_option_[state], first_option_[state + 1]};
+  }
+  const Option& option(std::size_t option) const { return options_[option]; }
+  std::span<const Link> links(std::size_t option) const {
+    return {links_.data() + options_[option].first_link,
+            links_.data() + options_[option].last_link};
+  }
+
+ private:
+  void add_option(const Stakes& stakes, StateId from, std::uint32_t source) {
+    Option option{.source = source, .first_link = static_cast<std::uint32_t>(links_.size())};
+    for (const Edge& edge : stakes.arena.edges(source)) {
+      const Real chance = stakes.weights.chance(edge.slot);
+      option.constant += chance * stakes.costs[index(edge.slot)];
+      if (edge.to == from) continue;
+      option.moving += chance;
+      if (const std::uint32_t to = place_of(edge.to); to < size()) {
+        links_.push_back({to, chance});
+      } else {
+        option.exit += chance;
+        option.constant += chance * stakes.values[index(edge.to)];
+      }
+    }
+    if (option.moving == 0) return;
+    option.last_link = links_.size();
+    option.constant /= option.moving;
+    option.exit /= option.moving;
+    for (Link& link : std::span(links_).subspan(option.first_link)) link.chance /= option.moving;
+    options_.push_back(option);
+  }
+
+  std::span<const StateId> states_;
+  std::span<const std::uint32_t> places_;
+  std::uint32_t first_place_ = 0;
+  std::vector<std::uint32_t> first_option_;
+  std::vector<Option> options_;
+  std::vector<Link> links_;
+};
+
+}  // namespace oddsmith

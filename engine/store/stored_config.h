@@ -10,6 +10,7 @@ namespace oddsmith {
 struct StoredConfig {
   std::string text;
   std::map<std::string, std::string> tables;  ///< Their bytes, by the names in the config.
+  std::string version;                        ///< Of the program that ran it.
 };
 
 /// Whether `path` is a file that begins as HDF5 does.

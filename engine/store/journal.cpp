@@ -1,0 +1,71 @@
+#include "store/journal.h"
+
+#include <algorithm>
+
+#include "store/disk.h"
+#include "store/parts_folder.h"
+
+namespace oddsmith {
+namespace {
+
+std::size_t memory_of(const Record& record) { return 2 * sizeof record + record.bytes.capacity(); }
+
+}  // namespace
+
+Journal::Journal(std::filesystem::path folder, std::uint64_t fingerprint, double save_every)
+    : folder_(std::move(folder)), fingerprint_(fingerprint), save_every_(save_every) {}
+
+void Journal::add(Record record) {
+  auto shared = std::make_shared<const Record>(std::move(record));
+  const std::lock_guard lock(mutex_);
+  held_bytes_ += memory_of(*shared);
+  held_.push_back(std::move(shared));
+}
+
+template <typename Condition>
+void Journal::save_if(Condition condition) {
+  std::unique_lock lock(mutex_);
+  if (held_.empty() || !condition()) return;
+  lock.unlock();
+  const std::lock_guard one_at_a_time(saving_);
+  lock.lock();
+  if (held_.empty() || !condition()) return;
+  const std::vector<std::shared_ptr<const Record>> records = held_;
+  lock.unlock();
+  const PartTable table =
+      write_part(folder_ / (unique_word() += kPartExtension), fingerprint_, records, is_long());
+  lock.lock();
+  saved_.insert(saved_.end(), table.extents.begin(), table.extents.end());
+  held_.erase(held_.begin(), held_.begin() + std::ssize(records));
+  for (const auto& record : records) held_bytes_ -= memory_of(*record);
+  saved_at_ = age();
+}
+
+void Journal::save_if_full() {
+  save_if([this] { return held_bytes_ >= kMaxHeldBytes; });
+}
+
+void Journal::save_if_due() {
+  save_if([this] { return age() - saved_at_ >= interval(); });
+}
+
+void Journal::save() {
+  save_if([] { return true; });
+}
+
+double Journal::interval() const { return std::max(save_every_, std::min(age() / 100, 30.0)); }
+
+bool Journal::is_long() const { return age() > 10; }
+
+std::vector<Extent> Journal::extents() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<Extent> extents = saved_;
+  for (const auto& record : held_) extents.push_back({.piece = record->head.piece, .held = record});
+  return extents;
+}
+
+double Journal::age() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+}
+
+}  // namespace oddsmith

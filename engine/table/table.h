@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,8 @@ struct TableColumn {
   bool required = false;
   /// Whether a kNumber or kChance cell that is no number goes on as text, to be an expression.
   bool expressions = false;
+  /// Whether a cell such as `1-3` or `1~3` becomes the table `{ from = 1, to = 3 }`.
+  bool ranges = false;
 };
 
 struct TableLayout {

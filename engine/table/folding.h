@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace oddsmith::table {
+
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+inline bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+bool is_ascii(std::string_view text);
+bool is_digits(std::string_view text);
+
+/// Without spaces, control characters and invisible marks of any script at either end.
+std::string_view trimmed(std::string_view text);
+
+/// For names that look alike to be equal: accents are composed, and every space is a plain one.
+std::string composed(std::string_view text);
+
+/// With ASCII in place of full-width forms, typographic minus signs and unusual spaces.
+std::string narrowed(std::string_view text);
+
+/// For comparing short words: narrowed, in lower case, with single spaces. Long text is cut.
+std::string folded(std::string_view text);
+
+/// Whether `word` is one of `list`, which is written as `|one|two|`.
+bool is_among(std::string_view word, std::string_view list);
+
+}  // namespace oddsmith::table

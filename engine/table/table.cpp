@@ -1,0 +1,163 @@
+#include "table/table.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "table/body.h"
+#include "table/cell_reader.h"
+#include "table/delimited.h"
+#include "table/limits.h"
+#include "table/totals.h"
+#include "table/workbook.h"
+
+namespace oddsmith {
+namespace table {
+namespace {
+
+Sheet read_sheet(const Source& source, const HeaderSearch& search, Files& files) {
+  const std::string& name = source.file->as_text();
+  const std::string& bytes = files.read(name, source.file->location);
+  const Location file = files.location(name);
+  if (is_workbook(bytes)) return read_workbook(bytes, search, source, file);
+  if (source.sheet != nullptr) {
+    throw InputError(source.sheet->location, "{} is a text file and has no sheets; remove `sheet`",
+                     file.text());
+  }
+  return read_delimited(bytes, search, source, file);
+}
+
+void refuse_too_much(const Sheet& sheet, const Header& header) {
+  std::size_t cells = 0;
+  std::size_t bytes = 0;
+  for (const Row& row : sheet.rows()) {
+    if (&row <= header.row) continue;
+    for (const Cell& cell : sheet.cells(row)) {
+      const Field* field = header.field_at(cell.column);
+      if (field == nullptr) continue;
+      cells += 1;
+      bytes += cell.text.size() + field->wanted.key.size();
+    }
+    if (cells <= kMaxCellsRead && bytes <= kMaxTextRead) continue;
+    sheet.refuse(row.number, 1,
+                 fmt::format("the columns that are read pass the limit of {} cells or {} of text; "
+                             "keep only what the model needs",
+                             with_commas(kMaxCellsRead), readable_bytes(kMaxTextRead)));
+  }
+}
+
+void check_units(const Sheet& sheet, const Header& header, const Source& source, Account& account) {
+  bool has_chances = false;
+  for (const Field& field : header.fields) {
+    if (field.wanted.holds != TableColumn::Holds::kChance) continue;
+    has_chances = true;
+    if (source.per && field.unit && source.per != field.unit) {
+      sheet.refuse(
+          header.row->number, field.column,
+          fmt::format("the table says that {} is out of {}, but `per` says {}; mend one",
+                      ticked(field.heading), readable(*field.unit), readable(*source.per)));
+    }
+    if (const auto whole = source.per ? source.per : field.unit) {
+      account.remark(fmt::format("numbers under {} are out of {}, unless they have their own unit",
+                                 ticked(field.heading), readable(*whole)));
+    }
+  }
+  if (source.per && !has_chances) {
+    sheet.refuse(header.row->number, 1,
+                 "`per` scales rates, but this table has no column of them; remove `per`");
+  }
+}
+
+/// Makes rows into tables, one after another from the top.
+class RecordMaker {
+ public:
+  RecordMaker(const Sheet& sheet, const Header& header, const CellReader& reader)
+      : sheet_(sheet), header_(header), reader_(reader), tall_(header.fields.size()) {
+    for (const MergedCells& range : sheet.merged) {
+      const Field* field = header.field_at(range.left);
+      if (field == nullptr || range.top <= header.row->number) continue;
+      tall_[field - header.fields.data()].push_back(range);
+    }
+    for (auto& ranges : tall_) std::ranges::sort(ranges, {}, &MergedCells::bottom);
+  }
+
+  Value record(const Row& row) const {
+    Value record;
+    record.location = record.key_location = sheet_.file().at(row.number, 1);
+    record.items.reserve(std::min<std::size_t>(row.cell_count, header_.fields.size()));
+    for (const Field& field : header_.fields) {
+      const Cell* cell = sheet_.find(row, field.column);
+      if (cell == nullptr) cell = merged_from_above(row, field);
+      if (cell == nullptr && field.wanted.required) {
+        sheet_.refuse(row.number, field.column,
+                      fmt::format("the cell under {} is empty; fill it in, {}",
+                                  ticked(field.heading), how_to_skip(row)));
+      }
+      if (cell == nullptr) continue;
+      Value& value = record.items.emplace_back(reader_.value(row, *cell, field));
+      value.key = field.wanted.key;
+      value.location = value.key_location = sheet_.file().at(row.number, field.column);
+    }
+    return record;
+  }
+
+ private:
+  const Cell* merged_from_above(const Row& row, const Field& field) const {
+    const auto& ranges = tall_[&field - header_.fields.data()];
+    const auto range = std::ranges::lower_bound(ranges, row.number, {}, &MergedCells::bottom);
+    if (range == ranges.end() || range->top >= row.number) return nullptr;
+    const Row* top = sheet_.find_row(range->top);
+    const Cell* cell = top != nullptr ? sheet_.find(*top, field.column) : nullptr;
+    if (cell != nullptr && field.holds_numbers()) {
+      sheet_.refuse(row.number, field.column,
+                    fmt::format("{} is merged over several rows, so it may be for each or shared "
+                                "between them; give each row its own number",
+                                ticked(cell->text)));
+    }
+    return cell;
+  }
+
+  const Sheet& sheet_;
+  const Header& header_;
+  const CellReader& reader_;
+  std::vector<std::vector<MergedCells>> tall_;  ///< By field, from the top.
+};
+
+Value read(const Value& named, const TableLayout& layout, Scope& scope) {
+  const Source source = read_source(named, layout, scope);
+  const HeaderSearch search(layout, source);
+  const Sheet sheet = read_sheet(source, search, scope.files());
+  Header header = search.find(sheet);
+  refuse_too_much(sheet, header);
+
+  Account account(sheet);
+  const std::vector<const Row*> body = find_body(sheet, header, source, scope, account);
+  check_units(sheet, header, source, account);
+  const CellReader reader(sheet, header, body, source);
+  const std::vector<const Row*> rows = without_totals(sheet, header, reader, body, account);
+  if (rows.empty()) {
+    sheet.refuse(header.row->number, 1, "the table has a header but no rows of data under it");
+  }
+
+  const RecordMaker maker(sheet, header, reader);
+  Value list = Value::of_list({}, sheet.file().at(header.row->number, 1));
+  list.key = named.key;
+  list.key_location = named.key_location;
+  list.items.reserve(rows.size());
+  for (const Row* row : rows) list.items.emplace_back(maker.record(*row)).key = named.key;
+  for (std::string& line : account.lines(header, rows)) scope.note(std::move(line));
+  return list;
+}
+
+}  // namespace
+}  // namespace table
+
+bool names_table_file(const Value& value) {
+  return value.type == Value::Type::kText ||
+         (value.type == Value::Type::kTable && value.find("table") != nullptr);
+}
+
+Value read_table(const Value& source, const TableLayout& layout, Scope& scope) {
+  return table::read(source, layout, scope);
+}
+
+}  // namespace oddsmith

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 
@@ -24,6 +25,9 @@ class ExactPlan {
   /// Fills one row for each point of `weights`, with its status, solver and error. A metric that
   /// is out of reach stays NaN and marks the row; the others are still answered.
   void solve(const Weights& weights, std::span<const ResultRow> rows);
+
+  /// The iterations that the first point of the last `solve` took, over all of its equations.
+  std::uint64_t iterations() const;
 
  private:
   struct Parts;

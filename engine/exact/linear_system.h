@@ -12,8 +12,9 @@ namespace oddsmith {
 /// How far one point's solutions can be trusted.
 struct Accuracy {
   Solver solver = Solver::kElimination;
-  double error = 0;  ///< A bound on the relative error.
-  bool converged = true;
+  double error = 0;       ///< A bound on the relative error.
+  bool converged = true;  ///< If not, the solutions mean nothing.
+  std::uint64_t iterations = 0;
 };
 
 /// The equations x(s) = b(s) + sum of chance(e) * x(e.to), one for each unknown state s, over those
@@ -25,6 +26,7 @@ struct Accuracy {
 class LinearSystem {
  public:
   /// `graph` has no choices and outlives this. `followed` is by slot; empty follows all.
+  /// This and the solves throw TooLarge if `options` name a solver that cannot take a component.
   LinearSystem(const StateGraph& graph, const StateMask& unknown,
                std::span<const std::uint8_t> followed, const ExactOptions& options);
   LinearSystem(LinearSystem&&) noexcept;
@@ -36,8 +38,11 @@ class LinearSystem {
   void solve(std::span<double> values);
   /// The same with every edge reversed: b of 1 at one state gives the expected visits from it.
   void solve_transposed(std::span<double> values);
-  /// Of all solves since `factor`.
+  /// Of all solves since `factor`. An overflow counts as not converged.
   Accuracy accuracy(std::size_t lane) const;
+
+  /// About how many numbers `factor` keeps for each lane.
+  std::size_t numbers_per_lane() const;
 
  private:
   struct Parts;

@@ -1,0 +1,61 @@
+#include "exact/exact_plan.h"
+
+#include <optional>
+
+#include "exact/distribution_plan.h"
+#include "exact/totals/totals_plan.h"
+
+namespace oddsmith {
+namespace {
+
+/// Points are solved side by side while their numbers take up no more than about 100 MB.
+constexpr std::size_t kMaxNumbersPerLane = 800'000;
+constexpr std::size_t kNumbersPerState = 4;
+
+}  // namespace
+
+struct ExactPlan::Parts {
+  std::optional<TotalsPlan> totals;
+  std::optional<DistributionPlan> distribution;
+  std::size_t numbers_per_lane = 0;
+};
+
+ExactPlan::ExactPlan(const StateGraph& graph, const Slots& slots, const Questions& questions,
+                     const ExactOptions& options)
+    : parts_(std::make_unique<Parts>()) {
+  std::vector<const Metric*> totals;
+  bool stepwise = graph.traits.copies > 1;
+  for (const Metric& metric : questions.metrics) {
+    if (metric.column == kNoColumn || metric.statistic == Statistic::kOwn) continue;
+    if (needs_distribution(metric, graph.traits)) {
+      stepwise = true;
+    } else {
+      totals.push_back(&metric);
+    }
+  }
+  parts_->numbers_per_lane =
+      kNumbersPerState * graph.state_count() + (slots.counter_count() + 3) * slots.size();
+  if (graph.traits.copies == 1) {
+    parts_->numbers_per_lane +=
+        parts_->totals.emplace(graph, std::move(totals), options).numbers_per_lane();
+  }
+  if (stepwise) parts_->distribution.emplace(graph, slots, questions, options);
+}
+
+ExactPlan::~ExactPlan() = default;
+
+std::size_t ExactPlan::points_at_once() const {
+  return parts_->numbers_per_lane <= kMaxNumbersPerLane ? kLanes : 1;
+}
+
+void ExactPlan::solve(const Weights& weights, std::span<const ResultRow> rows) {
+  CHECK(rows.size() == weights.points());
+  if (parts_->totals) parts_->totals->solve(weights, rows);
+  if (parts_->distribution) parts_->distribution->solve(weights, rows);
+}
+
+std::uint64_t ExactPlan::iterations() const {
+  return parts_->totals ? parts_->totals->iterations() : 0;
+}
+
+}  // namespace oddsmith

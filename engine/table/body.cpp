@@ -190,6 +190,21 @@ void refuse_overflow(const Sheet& sheet, const Header& header, const Row& row) {
   }
 }
 
+/// `sword,0,5` fits under `name,rate,note`, but nobody means that as a rate of 0 and a note of 5.
+void refuse_split_chance(const Sheet& sheet, const Header& header, const Row& row) {
+  for (const Field& field : header.fields) {
+    const Cell* cell = sheet.find(row, field.column);
+    if (field.wanted.holds != Holds::kChance || cell == nullptr || cell->text != "0") continue;
+    const Cell* next = sheet.find(*header.row, field.column + 1);
+    const bool wants_words = next == nullptr || is_remarks_heading(folded(next->text));
+    if (!wants_words || !fits_when_joined(sheet, header, row, field)) continue;
+    sheet.refuse(row.number, field.column,
+                 fmt::format("the row {} seems to have a decimal comma outside quotes; write a "
+                             "point, as in 0.5 or 0.0",
+                             sheet.quote(row)));
+  }
+}
+
 void take_units(const Sheet& sheet, const Row& row, Header& header) {
   for (Field& field : header.fields) {
     const Cell* cell = sheet.find(row, field.column);
@@ -223,6 +238,7 @@ std::vector<const Row*> find_body(const Sheet& sheet, Header& header, const Sour
       if (body.empty()) take_units(sheet, row, header);
     } else {
       refuse_overflow(sheet, header, row);
+      if (sheet.delimiter == ',') refuse_split_chance(sheet, header, row);
       body.push_back(&row);
     }
   }

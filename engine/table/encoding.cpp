@@ -117,7 +117,8 @@ DecodedText decode_text(std::string_view bytes, const Value* named, const Header
     if (!bytes.starts_with(mark.bytes)) continue;
     return decode_as(bytes.substr(mark.bytes.size()), std::string(mark.encoding), file);
   }
-  if (named != nullptr) {
+  // Without a mark, the name UTF-16 leaves the order of the bytes to be found.
+  if (named != nullptr && !is_among(folded(named->as_text()), "|utf-16|utf16|utf_16|")) {
     const std::string& name = named->as_text();
     // After a slash, iconv takes options such as one that drops bad bytes.
     if (name.empty() || name.find('/') != std::string::npos ||

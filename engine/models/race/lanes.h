@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "models/race/course.h"
+
+namespace oddsmith::race {
+
+/// Races that are played side by side. They fit in the first-level cache, and a row's size is no
+/// power of two, so that rows do not compete for the same lines.
+inline constexpr std::size_t kSlots = 120;
+inline constexpr std::size_t kCarFields = sizeof(Car) / sizeof(double);
+
+/// One number for each slot.
+struct alignas(64) Row {
+  std::array<double, kSlots> at{};
+};
+
+/// A race within a phase.
+struct Racer {
+  Car car;
+  Dice dice;
+  std::uint32_t game = 0;
+};
+
+/// Racers field by field, in the first `count` slots. Kernels may scribble on the other slots.
+struct Lanes {
+  Racer get(std::size_t slot) const;
+  void put(std::size_t slot, const Car& car, const Dice& dice, std::uint32_t game);
+
+  std::array<Row, kCarFields> cars;
+  alignas(64) std::array<std::uint64_t, kSlots> dice_low{};
+  alignas(64) std::array<std::uint64_t, kSlots> dice_high{};
+  std::array<std::uint32_t, kSlots> games{};
+  std::size_t count = 0;
+};
+
+/// All that the next ball of every slot depends on.
+struct LaneRules {
+  const Course& course;
+  std::size_t phase = 0;
+  double max_balls = 0;
+  bool keeps_band = false;
+  bool keeps_swing = false;
+  const Row* spacing = nullptr;
+  const Row* spread = nullptr;
+  const Row* energy = nullptr;
+  const Row* obstacle = nullptr;
+};
+
+/// A racer as it was before a ball that the lanes could not play.
+struct SetAside {
+  std::size_t slot = 0;
+  Racer racer;
+};
+
+/// Plays the next ball of every racer, to the same bits as Course::draw and Course::drive. Where
+/// the driver may brake, the race may end or a number is wrong, the slot is left undefined and its
+/// racer is added to `aside`, in the order of the slots.
+void drive_lanes(const LaneRules& rules, Lanes& lanes, std::vector<SetAside>& aside);
+
+/// One operation on rows. kIf takes three; others take one or two and repeat the first.
+struct LaneStep {
+  Op op = Op::kAdd;
+  std::array<const Row*, 3> operands{};
+  Row* result = nullptr;
+};
+
+/// Computes the first `count` slots. Returns false if some step's result is not finite.
+bool compute_lanes(std::span<const LaneStep> steps, std::size_t count);
+
+/// The first `count` slots of `row` that are not 0, rising.
+void find_set(const Row& row, std::size_t count, std::vector<std::size_t>& slots);
+
+}  // namespace oddsmith::race

@@ -1,0 +1,173 @@
+#include "models/loot/analysis.h"
+
+#include <algorithm>
+
+#include "models/loot/chain.h"
+#include "models/loot/formula/formula.h"
+#include "models/loot/loot_model.h"
+#include "models/loot/turn.h"
+
+namespace oddsmith {
+namespace loot {
+namespace {
+
+constexpr double kMostChainWork = 2e7;
+
+/// Figures by pool and stock, with the mean length.
+struct Ending {
+  std::vector<double> last_missing;
+  double mean = 0;
+};
+
+Ending ending_by_chain(std::span<const Pool> pools, const std::stop_token& stop) {
+  const Chain chain(pools, stop);
+  Ending ending{.last_missing = std::vector<double>(chain.links.front().missing.size())};
+  std::vector<double> reached(chain.links.size());
+  reached.front() = 1;
+  for (std::size_t state = 0; state + 1 < reached.size(); ++state) {
+    const Chain::Link& link = chain.links[state];
+    const double turns = reached[state] / link.leave;
+    ending.mean += turns;
+    for (const Chain::Move& move : link.moves) reached[move.to] += turns * move.chance;
+    for (std::size_t s = 0; s < link.missing.size(); ++s) {
+      ending.last_missing[s] += turns * link.complete * link.missing[s];
+    }
+  }
+  return ending;
+}
+
+/// The graph serves only under `distinct`, where the formulas may not.
+Ending ending_of(const DropTable& table, const std::stop_token& stop) {
+  if (table.distinct && estimate_graph(table.pools).whole_turn_work() <= kMostChainWork) {
+    return ending_by_chain(table.pools, stop);
+  }
+  Formula formula(table, stop);
+  const double mean = formula.mean();
+  if (table.distinct || table.draws == 1) return {formula.last_missing(), mean};
+  DropTable by_draws = table;
+  by_draws.draws = 1;
+  for (Pool& pool : by_draws.pools) pool.draws = 1;
+  return {Formula(by_draws, stop).last_missing(), mean};
+}
+
+/// By stock, the share of its kinds that the first turn is expected to give. Each lacks one copy.
+std::vector<double> shares_of_first_turn(const Pool& pool) {
+  if (estimate_graph({&pool, 1}).work_of_a_turn > kMostChainWork / 10) {
+    throw TooLarge("a turn of `distinct` draws has too many outcomes");
+  }
+  Tape tape(Point{});
+  Turn turn({&pool, 1}, tape);
+  std::vector<double> shares(pool.stocks.size());
+  for (const auto& [position, chance] : turn.finish(turn.start())) {
+    for (std::size_t s = 0; s < shares.size(); ++s) {
+      const std::vector<Pile> left = turn.piles(position, 0, s);
+      const std::int64_t found = pool.stocks[s].kinds - (left.empty() ? 0 : left.front().kinds);
+      shares[s] +=
+          chance.value * static_cast<double>(found) / static_cast<double>(pool.stocks[s].kinds);
+    }
+  }
+  return shares;
+}
+
+/// The chances that the kinds of a group are in a turn of distinct draws, by the chance of a kind.
+/// They follow from the first turn of a collection that wants one of everything.
+std::map<double, double> chances_in_turn(const DropTable& table, std::span<const std::size_t> rows,
+                                         Term nothing) {
+  std::map<double, std::int64_t> kinds;
+  for (const std::size_t row : rows) {
+    const Item& item = table.items[row];
+    if (item.chance.value > 0 && item.kinds > 0) kinds[item.chance.value] += item.kinds;
+  }
+  Pool pool{.rule = Pool::Rule::kDistinct, .draws = table.draws, .nothing = nothing};
+  for (const auto& [chance, count] : kinds) {
+    pool.stocks.push_back({.chance = {chance}, .kinds = count, .piles = {{1, count}}});
+  }
+  std::map<double, double> chances{{0, 0}};
+  if (pool.stocks.empty()) return chances;
+  const std::vector<double> shares = shares_of_first_turn(pool);
+  for (std::size_t s = 0; s < shares.size(); ++s) chances[pool.stocks[s].chance.value] = shares[s];
+  return chances;
+}
+
+/// By row, how often one of its kinds drops in a turn.
+std::vector<double> drops_a_turn(const Settings& settings, const DropTable& table) {
+  const auto draws = static_cast<double>(table.draws);
+  std::vector<double> drops;
+  for (const Item& item : table.items) {
+    const double chance = std::min(item.chance.value, 1.);
+    drops.push_back(table.distinct ? -std::expm1(draws * std::log1p(-chance)) : draws * chance);
+  }
+  for (std::size_t g = 0; table.distinct && g < settings.groups.size(); ++g) {
+    const std::vector<std::size_t>& rows = settings.groups[g].rows;
+    std::map<double, double> chances = chances_in_turn(table, rows, table.nothing[g]);
+    for (const std::size_t row : rows) drops[row] = chances[table.items[row].chance.value];
+  }
+  return drops;
+}
+
+void add_last_missing(const DropTable& table, const Ending& ending, LootReport& report) {
+  for (LootItemReport& item : report.items) item.last_missing = 0;
+  std::size_t number = 0;
+  for (const Pool& pool : table.pools) {
+    for (const Stock& stock : pool.stocks) {
+      for (const std::size_t row : stock.rows) {
+        report.items[row].last_missing = ending.last_missing[number];
+      }
+      ++number;
+    }
+  }
+}
+
+/// Turns are alike and independent, so the copies found are those of a turn times the mean length
+/// (Wald's identity).
+void add_spare_copies(const DropTable& table, std::span<const double> drops, double mean,
+                      LootReport& report) {
+  for (std::size_t row = 0; row < drops.size(); ++row) {
+    const Item& item = table.items[row];
+    const double copies = static_cast<double>(item.amount.least + item.amount.most) / 2;
+    const double spare = mean * drops[row] * copies + static_cast<double>(item.have - item.need);
+    const bool only_rounding = spare < kTie * static_cast<double>(item.lack());
+    report.items[row].spare_copies = only_rounding || item.kinds == 0 ? 0 : spare;
+  }
+}
+
+LootReport analyse(const Settings& settings, Inputs inputs, const std::stop_token& stop) {
+  const DropTable table = resolve(settings, inputs, Merge::kEqualLacks);
+  LootReport report;
+  for (std::size_t row = 0; row < table.items.size(); ++row) {
+    const Item& item = table.items[row];
+    report.items.push_back({settings.rows[row].name, item.kinds, item.chance.value});
+  }
+  if (table.hopeless) {
+    report.notes.emplace_back("An item that is needed never drops, so none is the last.");
+    return report;
+  }
+  if (table.distinct) {
+    report.notes.emplace_back("Items that the last turn completes together each count as last.");
+  } else if (settings.drops != Drops::kExclusive) {
+    report.notes.emplace_back("Items that the last draw completes together each count as last.");
+  }
+  if (std::ranges::any_of(table.items, [](const Item& item) { return item.kinds > 1; })) {
+    report.notes.emplace_back("The figures of an item with several kinds are those of each kind.");
+  }
+  try {
+    const Ending ending = table.pools.empty() ? Ending{} : ending_of(table, stop);
+    add_last_missing(table, ending, report);
+    add_spare_copies(table, drops_a_turn(settings, table), ending.mean, report);
+  } catch (const TooLarge& limit) {
+    report.notes.push_back(fmt::format("Some figures are absent: {}.", limit.what()));
+  }
+  return report;
+}
+
+}  // namespace
+}  // namespace loot
+
+std::optional<LootReport> analyse_loot(const Model& model, Inputs inputs,
+                                       const std::stop_token& stop) {
+  const auto* table = dynamic_cast<const loot::LootModel*>(&model);
+  if (!table) return std::nullopt;
+  return loot::analyse(table->settings(), inputs, stop);
+}
+
+}  // namespace oddsmith

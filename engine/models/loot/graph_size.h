@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+#include "models/loot/drop_table.h"
+
+namespace oddsmith::loot {
+
+/// What exploring a table would take, found without exploring it. The counts lean high.
+struct GraphSize {
+  bool whole_turns = true;  ///< Whether an edge should be a whole turn, or one step of it.
+  double states = 1;
+  double work = 0;            ///< The outcomes of steps that exploring visits.
+  double collections = 1;     ///< The states between turns.
+  double work_of_a_turn = 0;  ///< If it is one edge.
+
+  double whole_turn_work() const { return collections * work_of_a_turn; }
+};
+
+GraphSize estimate_graph(std::span<const Pool> pools);
+
+}  // namespace oddsmith::loot

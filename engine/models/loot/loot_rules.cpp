@@ -1,0 +1,137 @@
+#include "models/loot/loot_rules.h"
+
+#include "base/text.h"
+#include "models/loot/graph_size.h"
+#include "models/loot/turn.h"
+
+namespace oddsmith::loot {
+namespace {
+
+constexpr std::size_t kMostListed = 6;
+
+std::string listed(std::vector<std::string> parts, std::string_view separator) {
+  if (const std::size_t count = parts.size(); count > kMostListed) {
+    parts.resize(kMostListed - 1);
+    parts.push_back(fmt::format("{} more", count - parts.size()));
+  }
+  return join(parts, separator);
+}
+
+std::int64_t copies_in(std::span<const Pile> piles) {
+  std::int64_t copies = 0;
+  for (const Pile& pile : piles) copies += pile.lack * pile.kinds;
+  return copies;
+}
+
+class LootRules final : public Rules {
+ public:
+  LootRules(const Settings& settings, const Point& point)
+      : Rules(point, 1),
+        settings_(&settings),
+        table_(resolve(settings, slots().tape())),
+        turn_(table_.pools, slots().tape()),
+        whole_turns_(!has_one_step_a_turn() && estimate_graph(table_.pools).whole_turns) {}
+
+  GameTraits traits() const override { return {}; }
+
+  std::vector<std::string> variables() const override {
+    std::vector<std::string> names{"pool", "draws"};
+    while (names.size() < turn_.start().size()) {
+      names.push_back(fmt::format("lack_{}", names.size() - 1));
+    }
+    return names;
+  }
+
+  std::vector<std::int64_t> start() const override { return turn_.start(); }
+
+  void expand(State from, Moves& moves) override {
+    if (table_.hopeless) return add_move(from, whole_term(1), from, moves);
+    if (Turn::is_complete(from)) return moves.finish(ending_id(0));
+    if (whole_turns_ && Turn::is_between_turns(from) && add_whole_turns(from, moves)) return;
+    turn_.step(from, [&](Term chance, const Position& to) { add_move(from, chance, to, moves); });
+  }
+
+  std::string describe(State state) const override {
+    if (table_.hopeless) return "lacks an item that never drops";
+    if (Turn::is_complete(state)) return "complete";
+    const std::string lacks = list_stocks([&](std::size_t pool, std::size_t stock) {
+      return describe_piles(table_.pools[pool].stocks[stock], turn_.piles(state, pool, stock));
+    });
+    return fmt::format("lacks {}{}", lacks, Turn::is_between_turns(state) ? "" : " (mid-turn)");
+  }
+
+ private:
+  bool has_one_step_a_turn() const {
+    return table_.pools.size() == 1 && table_.draws == 1 &&
+           table_.pools.front().rule == Pool::Rule::kExclusive;
+  }
+
+  /// Returns false if some outcome is too unlikely for a double, and must be reached in steps.
+  bool add_whole_turns(State from, Moves& moves) {
+    const std::map<Position, Term> outcomes = turn_.finish(from);
+    for (const auto& [to, chance] : outcomes) {
+      if (slots().tape().sign(chance) == 0) return false;
+    }
+    for (const auto& [to, chance] : outcomes) add_move(from, chance, to, moves);
+    return true;
+  }
+
+  void add_move(State from, Term chance, State to, Moves& moves) {
+    const std::array<Term, 1> length{whole_term(Turn::is_between_turns(from) ? 1 : 0)};
+    moves.add(slots().intern(chance, length), to);
+    if (moves.noted()) moves.note_move(describe_gain(from, to));
+  }
+
+  std::string describe_gain(State from, State to) const {
+    const std::string gains = list_stocks([&](std::size_t pool, std::size_t stock) {
+      const std::int64_t copies =
+          copies_in(turn_.piles(from, pool, stock)) - copies_in(turn_.piles(to, pool, stock));
+      return copies == 0 ? "" : so_many(copies, table_.pools[pool].stocks[stock]);
+    });
+    return gains.empty() ? "nothing new" : "gets " + gains;
+  }
+
+  std::string describe_piles(const Stock& stock, std::span<const Pile> piles) const {
+    if (piles.empty()) return "";
+    const std::int64_t copies = copies_in(piles);
+    if (stock.wanted_kinds() == 1 || stock.piles.front().lack == 1) return so_many(copies, stock);
+    std::vector<std::string> lacks;
+    for (const Pile& pile : piles) {
+      lacks.push_back(fmt::format("{} of {}", pile.lack, counted(pile.kinds, "kind")));
+    }
+    return fmt::format("{} ({})", so_many(copies, stock), listed(std::move(lacks), ", "));
+  }
+
+  std::string so_many(std::int64_t copies, const Stock& stock) const {
+    std::vector<std::string> names;
+    for (const std::size_t row : stock.rows) names.push_back(printable(settings_->rows[row].name));
+    const std::string name = listed(std::move(names), "/");
+    return copies == 1 && stock.wanted_kinds() == 1 ? name : fmt::format("{} x {}", copies, name);
+  }
+
+  /// Lists the words that `words_for` has for the stocks.
+  std::string list_stocks(
+      const std::function<std::string(std::size_t, std::size_t)>& words_for) const {
+    std::vector<std::string> parts;
+    for (std::size_t pool = 0; pool < table_.pools.size(); ++pool) {
+      for (std::size_t stock = 0; stock < table_.pools[pool].stocks.size(); ++stock) {
+        std::string words = words_for(pool, stock);
+        if (!words.empty()) parts.push_back(std::move(words));
+      }
+    }
+    return listed(std::move(parts), ", ");
+  }
+
+  const Settings* settings_;
+  DropTable table_;
+  Turn turn_;
+  bool whole_turns_;
+};
+
+}  // namespace
+
+std::unique_ptr<Rules> make_rules(const Settings& settings, const Point& point) {
+  return std::make_unique<LootRules>(settings, point);
+}
+
+}  // namespace oddsmith::loot

@@ -1,0 +1,208 @@
+#include "models/loot/turn.h"
+
+#include <optional>
+#include <utility>
+
+namespace oddsmith::loot {
+namespace {
+
+/// A sum of terms that records no step for its first.
+class Sum {
+ public:
+  explicit Sum(Tape& tape) : tape_(&tape) {}
+
+  void add(std::int64_t count, Term term) {
+    if (count == 0 || tape_->sign(term) == 0) return;
+    const Term product = times(*tape_, count, term);
+    total_ = total_ ? tape_->add(*total_, product) : product;
+  }
+  const std::optional<Term>& total() const { return total_; }
+
+ private:
+  Tape* tape_;
+  std::optional<Term> total_;
+};
+
+}  // namespace
+
+Turn::Turn(std::span<const Pool> pools, Tape& tape) : pools_(pools), tape_(&tape), start_(2) {
+  const auto new_shelf = [&](const Stock& stock) {
+    const Shelf shelf(stock, start_.size());
+    start_.resize(start_.size() + shelf.size());
+    return shelf;
+  };
+  for (const Pool& pool : pools) {
+    std::vector<Place>& places = places_.emplace_back();
+    for (const Stock& stock : pool.stocks) {
+      Place place{.open = new_shelf(stock)};
+      for (const Pile& pile : stock.piles) place.open.put(start_, pile);
+      if (pool.rule != Pool::Rule::kExclusive) place.aside = new_shelf(stock);
+      if (pool.rule == Pool::Rule::kDistinct) {
+        place.taken = start_.size();
+        start_.push_back(0);
+      }
+      places.push_back(place);
+    }
+  }
+}
+
+bool Turn::is_complete(State state) {
+  return std::ranges::all_of(state, [](std::int64_t number) { return number == 0; });
+}
+
+std::vector<Pile> Turn::piles(State state, std::size_t pool, std::size_t stock) const {
+  std::vector<Pile> piles;
+  const auto keep = [&](Pile pile) { piles.push_back(pile); };
+  places_[pool][stock].open.for_each(state, keep);
+  places_[pool][stock].aside.for_each(state, keep);
+  return piles;
+}
+
+void Turn::step(State from, const Visit& visit) {
+  from_.assign(from.begin(), from.end());
+  if (is_between_turns(from_)) {
+    from_[kPool] = 1;
+    go_to_next_step(from_);
+  }
+  to_ = from_;
+  switch (pools_[pool_of(from_)].rule) {
+    case Pool::Rule::kApart:
+      return roll_one_kind(visit);
+    case Pool::Rule::kExclusive:
+      return draw_exclusive(visit);
+    case Pool::Rule::kDistinct:
+      return draw_distinct(visit);
+  }
+}
+
+std::map<Position, Term> Turn::finish(State from) {
+  std::map<Position, Term> outcomes;
+  std::map<Position, Term> unfinished;
+  const auto reach = [&](Term chance, const Position& to) {
+    auto& positions = is_between_turns(to) ? outcomes : unfinished;
+    const auto [entry, is_new] = positions.try_emplace(to, chance);
+    if (!is_new) entry->second = tape_->add(entry->second, chance);
+  };
+  step(from, reach);
+  while (!unfinished.empty()) {
+    for (const auto& entry : std::exchange(unfinished, {})) {
+      step(entry.first, [&](Term chance, const Position& to) {
+        reach(tape_->multiply(entry.second, chance), to);
+      });
+    }
+  }
+  return outcomes;
+}
+
+void Turn::roll_one_kind(const Visit& visit) {
+  const Pool& pool = pools_[pool_of(from_)];
+  std::int64_t lack = 0;
+  places_[pool_of(from_)].front().open.for_each(from_, [&](Pile pile) { lack = pile.lack; });
+  drop(0, lack, pool.stocks.front().chance, visit);
+  if (tape_->sign(pool.nothing) == 0) return;
+  move_kind(0, lack, lack);
+  emit(pool.nothing, visit);
+}
+
+void Turn::draw_exclusive(const Visit& visit) {
+  const Pool& pool = pools_[pool_of(from_)];
+  Sum idle(*tape_);
+  idle.add(1, pool.nothing);
+  for (std::size_t s = 0; s < pool.stocks.size(); ++s) {
+    const Stock& stock = pool.stocks[s];
+    std::int64_t complete = stock.kinds;
+    places_[pool_of(from_)][s].open.for_each(from_, [&](Pile pile) {
+      complete -= pile.kinds;
+      drop(s, pile.lack, times(*tape_, pile.kinds, stock.chance), visit);
+    });
+    idle.add(complete, stock.chance);
+  }
+  if (const std::optional<Term>& chance = idle.total()) emit(*chance, visit);
+}
+
+void Turn::draw_distinct(const Visit& visit) {
+  const Pool& pool = pools_[pool_of(from_)];
+  const std::vector<Place>& places = places_[pool_of(from_)];
+  Sum left(*tape_);
+  left.add(1, pool.nothing);
+  for (std::size_t s = 0; s < places.size(); ++s) {
+    left.add(pool.stocks[s].kinds - from_[places[s].taken], pool.stocks[s].chance);
+  }
+  const auto share = [&, whole = left.total().value_or(Term{})](std::int64_t kinds, Term chance) {
+    return tape_->divide(times(*tape_, kinds, chance), whole);
+  };
+  for (std::size_t s = 0; s < places.size(); ++s) {
+    const Stock& stock = pool.stocks[s];
+    std::int64_t complete = stock.kinds - from_[places[s].taken];
+    places[s].open.for_each(from_, [&](Pile pile) {
+      complete -= pile.kinds;
+      drop(s, pile.lack, share(pile.kinds, stock.chance), visit);
+    });
+    if (complete == 0) continue;
+    ++to_[places[s].taken];
+    emit(share(complete, stock.chance), visit);
+  }
+  if (tape_->sign(pool.nothing) > 0) emit(share(1, pool.nothing), visit);
+}
+
+/// A kind that lacks `lack` copies drops, in each of its amounts.
+void Turn::drop(std::size_t stock, std::int64_t lack, Term chance, const Visit& visit) {
+  const Amount amount = pools_[pool_of(from_)].stocks[stock].amount;
+  const bool one_outcome = amount.width() == 1 || amount.least >= lack;
+  const Term each = one_outcome ? chance : tape_->divide(chance, whole_term(amount.width()));
+  std::int64_t copies = amount.least;
+  for (; copies <= amount.most && copies < lack; ++copies) {
+    move_kind(stock, lack, lack - copies);
+    emit(each, visit);
+  }
+  if (copies > amount.most) return;
+  move_kind(stock, lack, 0);
+  emit(one_outcome ? chance : times(*tape_, amount.most - copies + 1, each), visit);
+}
+
+void Turn::move_kind(std::size_t stock, std::int64_t lack, std::int64_t new_lack) {
+  const Pool::Rule rule = pools_[pool_of(from_)].rule;
+  const Place& place = places_[pool_of(from_)][stock];
+  place.open.take(to_, lack);
+  (rule == Pool::Rule::kExclusive ? place.open : place.aside).put(to_, {new_lack, 1});
+  if (rule == Pool::Rule::kDistinct) ++to_[place.taken];
+}
+
+void Turn::emit(Term chance, const Visit& visit) {
+  const std::size_t pool = pool_of(from_);
+  if (pools_[pool].rule != Pool::Rule::kApart) {
+    ++to_[kDraws];
+  } else if (!has_open_kinds(to_, pool)) {
+    put_back(to_, pool);
+    ++to_[kDraws];
+  }
+  go_to_next_step(to_);
+  visit(chance, to_);
+  to_ = from_;
+}
+
+void Turn::go_to_next_step(Position& position) const {
+  for (std::size_t pool = pool_of(position); pool < pools_.size(); ++pool) {
+    if (position[kDraws] < pools_[pool].draws && has_open_kinds(position, pool)) return;
+    put_back(position, pool);
+    ++position[kPool];
+    position[kDraws] = 0;
+  }
+  position[kPool] = 0;
+}
+
+bool Turn::has_open_kinds(State state, std::size_t pool) const {
+  return std::ranges::any_of(places_[pool],
+                             [&](const Place& place) { return !place.open.is_empty(state); });
+}
+
+void Turn::put_back(Position& position, std::size_t pool) const {
+  if (pools_[pool].rule == Pool::Rule::kExclusive) return;
+  for (const Place& place : places_[pool]) {
+    place.aside.for_each(position, [&](Pile pile) { place.open.put(position, pile); });
+    place.aside.clear(position);
+    if (pools_[pool].rule == Pool::Rule::kDistinct) position[place.taken] = 0;
+  }
+}
+
+}  // namespace oddsmith::loot

@@ -1,0 +1,84 @@
+#include "exact/distribution/answers.h"
+
+#include "base/text.h"
+#include "exact/distribution/rounds.h"
+
+namespace oddsmith::distribution {
+namespace {
+
+/// Label n takes the totals above n - 1, up to n, so that the running sum is `within_n`.
+Series chances_by_amount(const Distribution& totals, const Costs& costs, double horizon) {
+  Series series;
+  double low = -kInfinity;
+  for (std::int64_t amount = 0; static_cast<double>(amount) <= horizon; ++amount) {
+    const double high = costs.total_within(static_cast<double>(amount));
+    series.labels.push_back(amount);
+    series.values.push_back(totals.between(low, high));
+    low = high;
+  }
+  return series;
+}
+
+}  // namespace
+
+bool is_extreme(const Metric& metric) {
+  if (metric.statistic == Statistic::kQuantile) return metric.argument <= 0 || metric.argument >= 1;
+  return metric.statistic == Statistic::kMin || metric.statistic == Statistic::kMax;
+}
+
+bool is_read_off(const Metric& metric) {
+  using enum Statistic;
+  const Statistic statistic = metric.statistic;
+  return statistic == kMode || statistic == kWithin || statistic == kPmf || statistic == kPmfTail ||
+         (statistic == kQuantile && !is_extreme(metric));
+}
+
+void add_needs(const Metric& metric, std::size_t seats, Inquiry& inquiry) {
+  Needs& needs = inquiry.needs;
+  if (metric.statistic == Statistic::kMode) {
+    needs.mode = true;
+  } else if (metric.statistic == Statistic::kQuantile) {
+    const double beyond = beyond_of_one_seat(beyond_quantile(metric.argument), seats);
+    if (beyond >= inquiry.curve.never()) needs.quantiles.push_back(beyond - inquiry.curve.never());
+  } else {
+    double& last = metric.statistic == Statistic::kWithin ? needs.reach : needs.listed;
+    last = std::max(last, inquiry.costs.total_within(metric.argument));
+  }
+}
+
+void read(const Metric& metric, const Distribution& totals, const Costs& costs,
+          const ResultRow& row) {
+  switch (metric.statistic) {
+    case Statistic::kMode:
+      return row.set(metric.column, costs.amount(totals.mode()));
+    case Statistic::kQuantile:
+      return row.set(metric.column,
+                     costs.amount(totals.first_with_beyond(beyond_quantile(metric.argument))));
+    case Statistic::kWithin:
+      return row.set(metric.column, totals.within(costs.total_within(metric.argument)));
+    case Statistic::kPmfTail:
+      return row.set(metric.column, totals.beyond(costs.total_within(metric.argument)));
+    default:
+      CHECK(metric.statistic == Statistic::kPmf);
+      row.series(metric.column) = chances_by_amount(totals, costs, metric.argument);
+  }
+}
+
+void attempt(const Metric& metric, const ResultRow& row, const std::function<void()>& answer) {
+  try {
+    answer();
+  } catch (const TooLarge& limit) {
+    row.mark(Status::kTooLarge,
+             fmt::format("{} is out of exact reach: {}; simulate it with method = \"simulate\"",
+                         ticked(metric.name), limit.what()));
+  }
+}
+
+void record(const std::optional<Accuracy>& accuracy, const ResultRow& row) {
+  if (!accuracy) return;
+  row.record(accuracy->solver, accuracy->error);
+  if (accuracy->converged) return;
+  row.mark(Status::kNotConverged, "the equations behind a distribution did not converge");
+}
+
+}  // namespace oddsmith::distribution

@@ -1,0 +1,154 @@
+#include "exact/distribution/backward.h"
+
+#include <cmath>
+
+#include "base/error.h"
+#include "exact/distribution/limits.h"
+
+namespace oddsmith::distribution {
+namespace {
+
+/// The steps between two looks at the curves: an eighth of those taken, within these.
+constexpr std::size_t kFewestSteps = 32;
+constexpr std::size_t kMostSteps = 256;
+
+/// Of all states, over the layers that later steps read.
+struct Survey {
+  double least_odds = kInfinity;
+  double most_odds = 0;
+  double most_exactly = 0;
+};
+
+class Stepper {
+ public:
+  Stepper(const StepTable& table, FreeMoves& free, const Prospects& prospects,
+          const Weights& weights, std::span<Inquiry> inquiries)
+      : table_(table),
+        cycles_(free.cycles()),
+        prospects_(prospects),
+        weights_(weights),
+        inquiries_(inquiries),
+        exactly_(table, weights.lanes()),
+        later_(table, weights.lanes()) {
+    if (cycles_ != nullptr) cycles_->factor(weights);
+    for (std::size_t age = 0; age < window(); ++age) {
+      std::ranges::fill(later_.ended(age), 1);
+      for (const std::uint32_t state : table.targets) {
+        for (const Inquiry& inquiry : inquiries) {
+          later_.cell(state, age)[lane_of(inquiry)] =
+              prospects.finish(state_id(state), inquiry.lane);
+        }
+      }
+    }
+  }
+
+  void run(double most_steps) {
+    while (static_cast<double>(steps_) < most_steps &&
+           !std::ranges::all_of(inquiries_, &Inquiry::settled)) {
+      const std::size_t count =
+          std::max(window(), std::clamp(steps_ / 8, kFewestSteps, kMostSteps));
+      for (std::size_t i = 0; i < count; ++i) advance();
+      flush(exactly_.all());
+      flush(later_.all());
+      for (Inquiry& inquiry : inquiries_) {
+        if (!inquiry.settled) look(inquiry);
+      }
+    }
+  }
+
+ private:
+  std::size_t window() const { return table_.layers - 1; }
+  std::size_t start() const { return index(prospects_.graph().start); }
+  std::size_t lane_of(const Inquiry& inquiry) const {
+    return weights_.lanes() == 1 ? 0 : inquiry.lane;
+  }
+
+  static void flush(std::span<double> chances) {
+    for (double& chance : chances) chance = chance < kLeastChance ? 0 : chance;
+  }
+
+  void advance() {
+    throw_if_stopped(prospects_.stop());
+    exactly_.advance(weights_.chances(), steps_ == 0 ? 1 : 0);
+    later_.advance(weights_.chances(), 0);
+    if (cycles_ != nullptr) {
+      cycles_->solve(exactly_.states());
+      cycles_->solve(later_.states());
+    }
+    const std::span<const double> chances = exactly_.cell(start());
+    for (Inquiry& inquiry : inquiries_) {
+      if (!inquiry.settled)
+        inquiry.curve.add(static_cast<double>(steps_), chances[lane_of(inquiry)]);
+    }
+    ++steps_;
+  }
+
+  Survey survey(std::size_t lane) {
+    Survey survey;
+    for (std::size_t age = 0; age < window(); ++age) {
+      const double* exactly = &exactly_.cell(0, age)[lane];
+      const double* later = &later_.cell(0, age)[lane];
+      for (const std::uint32_t state : table_.targets) {
+        const std::size_t cell = state * weights_.lanes();
+        if (exactly[cell] == 0 && later[cell] == 0) continue;
+        const double odds = exactly[cell] / later[cell];
+        survey.least_odds = std::min(survey.least_odds, odds);
+        survey.most_odds = std::max(survey.most_odds, odds);
+        survey.most_exactly = std::max(survey.most_exactly, exactly[cell]);
+      }
+    }
+    return survey;
+  }
+
+  void look(Inquiry& inquiry) {
+    const std::size_t lane = lane_of(inquiry);
+    if (cycles_ != nullptr) inquiry.accuracy = cycles_->accuracy(lane);
+    const double later = later_.cell(start())[lane];
+    const double error = kRoundoff * 4 * static_cast<double>(steps_);
+    Curve::Rest rest{.after = static_cast<double>(steps_ - 1), .chance = later, .ceiling = later};
+    inquiry.curve.set_rest(rest, error);
+    inquiry.settled = inquiry.needs.are_met_by(inquiry.curve);
+    // The states that have ended are a source while the total 0 is in the window.
+    if (inquiry.settled || steps_ <= window()) return;
+
+    const Survey found = survey(lane);
+    rest.ceiling = found.most_exactly;
+    inquiry.curve.set_rest(rest, error);
+    inquiry.settled = inquiry.needs.are_met_by(inquiry.curve);
+    if (inquiry.settled || found.least_odds == 0 || std::isinf(found.most_odds)) return;
+
+    const bool geometric = found.most_odds - found.least_odds <= error * found.least_odds;
+    if (!geometric && !bounds_are_enough(inquiry, found)) return;
+    rest.odds = exactly_.cell(start())[lane] / later;
+    inquiry.curve.set_rest(rest, error);
+    inquiry.settled = true;
+  }
+
+  /// Whether only quantiles are left, and both bounds on the tail give the same ones.
+  static bool bounds_are_enough(const Inquiry& inquiry, const Survey& found) {
+    const Curve& curve = inquiry.curve;
+    return inquiry.needs.are_met_but_for_quantiles(curve) &&
+           std::ranges::all_of(inquiry.needs.quantiles, [&](double later) {
+             return curve.steps_until(later, found.least_odds) ==
+                    curve.steps_until(later, found.most_odds);
+           });
+  }
+
+  const StepTable& table_;
+  LinearSystem* cycles_;
+  const Prospects& prospects_;
+  const Weights& weights_;
+  std::span<Inquiry> inquiries_;
+  Ring<double> exactly_;
+  Ring<double> later_;
+  std::size_t steps_ = 0;
+};
+
+}  // namespace
+
+void step_backward(const StepTable& table, FreeMoves& free, const Prospects& prospects,
+                   const Weights& weights, double most_steps, std::span<Inquiry> inquiries) {
+  Stepper(table, free, prospects, weights, inquiries).run(most_steps);
+}
+
+}  // namespace oddsmith::distribution

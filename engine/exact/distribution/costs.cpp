@@ -1,0 +1,66 @@
+#include "exact/distribution/costs.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/numbers.h"
+
+namespace oddsmith::distribution {
+namespace {
+
+/// The relative error of a number that took a few operations to compute.
+constexpr double kRounding = 1e-15;
+/// The same of a sum of many such numbers.
+constexpr double kSumRounding = 1e-13;
+/// Tried as a unit: decimals of so many places, and so small a part of the smallest cost.
+constexpr int kMostPlaces = 9;
+constexpr int kMostParts = 360;
+
+bool is_nearly_whole(double x) {
+  return std::abs(x) <= kMaxWhole && std::abs(x - std::round(x)) <= kRounding * std::abs(x);
+}
+
+}  // namespace
+
+Costs::Costs(const Weights& weights, std::size_t counter, std::size_t lane)
+    : in_units_(weights.slot_count()) {
+  double smallest = kInfinity;
+  for (std::size_t slot = 0; slot < in_units_.size(); ++slot) {
+    const double cost = in_units_[slot] = weights.cost(counter, slot_id(slot), lane);
+    negative_ |= cost < 0;
+    if (cost != 0) smallest = std::min(smallest, std::abs(cost));
+  }
+  double power = 1;
+  for (int places = 0; places <= kMostPlaces && !whole_; ++places, power *= 10) {
+    whole_ = try_denominator(power);
+  }
+  for (int parts = 1; parts <= kMostParts && !whole_; ++parts) {
+    whole_ = try_denominator(parts / smallest);
+  }
+  for (const double cost : in_units_) largest_ = std::max(largest_, std::abs(cost));
+}
+
+bool Costs::try_denominator(double denominator) {
+  std::int64_t divisor = 0;
+  for (const double cost : in_units_) {
+    if (!is_nearly_whole(cost * denominator)) return false;
+    divisor = std::gcd(divisor, std::llround(cost * denominator));
+  }
+  numerator_ = static_cast<double>(std::max<std::int64_t>(divisor, 1));
+  denominator_ = denominator;
+  for (double& cost : in_units_) cost = std::round(cost * denominator) / numerator_;
+  return true;
+}
+
+double Costs::total_within(double amount) const {
+  if (!whole_) return amount + blur(amount);
+  const double scaled = amount * denominator_;
+  return std::floor((is_nearly_whole(scaled) ? std::round(scaled) : scaled) / numerator_);
+}
+
+double Costs::blur(double total) const {
+  return whole_ ? 0 : kSumRounding * (std::abs(total) + (negative_ ? largest_ : 0));
+}
+
+}  // namespace oddsmith::distribution

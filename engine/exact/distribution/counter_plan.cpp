@@ -1,0 +1,170 @@
+#include "exact/distribution/counter_plan.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "exact/distribution/answers.h"
+
+namespace oddsmith::distribution {
+namespace {
+
+/// What sums over all totals may leave out of a second moment.
+constexpr double kSumTolerance = 1e-19;
+
+void set_from_sums(const Metric& metric, const Rounds::Sums& sums, const Costs& costs,
+                   const ResultRow& row) {
+  if (metric.statistic == Statistic::kWin) {
+    Series& series = row.series(metric.column);
+    series.labels.resize(sums.wins.size());
+    std::iota(series.labels.begin(), series.labels.end(), 1);
+    series.values = sums.wins;
+  } else if (metric.statistic == Statistic::kEnding) {
+    row.set(metric.column, metric.subject < sums.wins.size() ? sums.wins[metric.subject] : 0);
+  } else if (metric.statistic == Statistic::kSd) {
+    row.set(metric.column, costs.amount(std::sqrt(sums.length.variance())));
+  } else {
+    row.set(metric.column, costs.amount(sums.length.mean()));
+  }
+}
+
+}  // namespace
+
+CounterPlan::CounterPlan(Prospects& prospects, std::size_t counter,
+                         std::span<const Metric* const> metrics)
+    : prospects_(prospects), counter_(counter) {
+  for (const Metric* metric : metrics) {
+    const bool is_moment =
+        metric->statistic == Statistic::kMean || metric->statistic == Statistic::kSd;
+    if (is_extreme(*metric)) {
+      extremes_.push_back(metric);
+    } else if (is_read_off(*metric)) {
+      read_off_.push_back(metric);
+    } else {
+      (is_moment && prospects.may_never_finish() ? infinite_ : summed_).push_back(metric);
+    }
+  }
+  const auto is_quantile = [](const Metric* m) { return m->statistic == Statistic::kQuantile; };
+  if (is_shared() || !summed_.empty() || !std::ranges::all_of(read_off_, is_quantile)) return;
+  for (const Metric* metric : read_off_) {
+    screened_.push_back(beyond_of_one_seat(beyond_quantile(metric->argument), seats()));
+  }
+}
+
+void CounterPlan::solve(const Weights& weights, std::span<const ResultRow> rows) {
+  for (std::size_t lane = 0; lane < rows.size(); ++lane) {
+    for (const Metric* metric : infinite_) rows[lane].set(metric->column, kInfinity);
+    for (const Metric* metric : extremes_) {
+      attempt(*metric, rows[lane],
+              [&] { rows[lane].set(metric->column, extreme(*metric, weights, lane)); });
+    }
+  }
+  if (read_off_.empty() && summed_.empty()) return;
+  std::vector<Inquiry> open = inquiries(weights, screened_.empty() ? 0 : screen(weights, rows));
+  if (is_shared()) {
+    for (Inquiry& inquiry : open) answer_shared(weights, inquiry, rows[inquiry.lane]);
+  } else if (!open.empty()) {
+    finder(weights).find(weights, open,
+                         [&](const Inquiry& found) { answer_apart(found, rows[found.lane]); });
+  }
+}
+
+CurveFinder& CounterPlan::finder(const Weights& weights) {
+  return finder_ ? *finder_ : finder_.emplace(prospects_, weights, counter_);
+}
+
+SeatTotals& CounterPlan::seat_totals(const Weights& weights) {
+  return seat_totals_ ? *seat_totals_ : seat_totals_.emplace(prospects_, weights, counter_);
+}
+
+double CounterPlan::extreme(const Metric& metric, const Weights& weights, std::size_t lane) {
+  const bool greatest = metric.statistic == Statistic::kMax ||
+                        (metric.statistic == Statistic::kQuantile && metric.argument >= 1);
+  if (greatest && prospects_.may_never_finish()) return kInfinity;
+  if (!search_) search_.emplace(prospects_.graph(), prospects_.stop());
+  const double alone =
+      greatest ? search_->most(weights, counter_, lane) : search_->least(weights, counter_, lane);
+  if (!is_shared() || std::isinf(alone)) return alone;
+  const Costs costs(weights, counter_, lane);
+  return costs.amount(seat_totals(weights).extreme(costs, greatest));
+}
+
+std::uint32_t CounterPlan::screen(const Weights& weights, std::span<const ResultRow> rows) {
+  std::uint32_t answered = 0;
+  QuantileScreen* screen = nullptr;
+  for (std::size_t lane = 0; lane < rows.size(); ++lane) {
+    const double cost = finder(weights).screened_cost(weights, lane);
+    if (cost == 0) continue;
+    if (screen == nullptr) {
+      screen = &finder(weights).screen(weights, lane);
+      screen->step(weights, std::ranges::min(screened_));
+    }
+    bool sure = true;
+    for (std::size_t i = 0; i < screened_.size(); ++i) {
+      const double moves = screen->first_with_later(screened_[i], lane);
+      rows[lane].set(read_off_[i]->column, moves * cost);
+      sure &= !std::isnan(moves);
+    }
+    if (sure) answered |= 1U << lane;
+  }
+  return answered;
+}
+
+std::vector<Inquiry> CounterPlan::inquiries(const Weights& weights, std::uint32_t answered) {
+  const bool sums = !summed_.empty() || is_shared();
+  const std::vector<double> moves = sums ? prospects_.most_moves_left() : std::vector<double>{};
+  std::vector<Inquiry> inquiries;
+  for (std::size_t lane = 0; lane < weights.points(); ++lane) {
+    if ((answered >> lane & 1U) != 0) continue;
+    double finish = prospects_.finish(prospects_.graph().start, lane);
+    double never = prospects_.never(lane);
+    if (is_shared()) {
+      finish = chance_of_any(finish, seats());
+      never = std::pow(never, static_cast<double>(seats()));
+    }
+    Inquiry& inquiry = inquiries.emplace_back(
+        Inquiry{lane, Costs(weights, counter_, lane), {}, Curve(finish, never)});
+    for (const Metric* metric : read_off_) add_needs(*metric, seats(), inquiry);
+    if (!sums) continue;
+    // The games left out last at most `span` more on average, and its square bounds their second
+    // moment up to a factor of 2.
+    const double span = static_cast<double>(seats()) * (1 + moves[lane]);
+    inquiry.needs.rest = kSumTolerance / (span * span) * (is_shared() ? 1 : finish);
+  }
+  return inquiries;
+}
+
+void CounterPlan::answer_shared(const Weights& weights, Inquiry& inquiry, const ResultRow& row) {
+  attempt(*(read_off_.empty() ? summed_ : read_off_).front(), row, [&] {
+    seat_totals(weights).find(weights.only(inquiry.lane), inquiry);
+    Curve& curve = inquiry.curve;
+    curve.seal();
+    answer(
+        inquiry, curve, [&] { return Rounds(curve, 1).sums(0); }, row);
+  });
+}
+
+void CounterPlan::answer_apart(const Inquiry& inquiry, const ResultRow& row) const {
+  const Rounds rounds(inquiry.curve, seats());
+  const Distribution& totals =
+      seats() == 1 ? static_cast<const Distribution&>(inquiry.curve) : rounds;
+  answer(
+      inquiry, totals, [&] { return rounds.sums(inquiry.needs.rest); }, row);
+}
+
+void CounterPlan::answer(const Inquiry& inquiry, const Distribution& totals,
+                         const std::function<Rounds::Sums()>& make_sums,
+                         const ResultRow& row) const {
+  for (const Metric* metric : read_off_) {
+    attempt(*metric, row, [&] { read(*metric, totals, inquiry.costs, row); });
+  }
+  if (!summed_.empty()) {
+    attempt(*summed_.front(), row, [&] {
+      const Rounds::Sums sums = make_sums();
+      for (const Metric* metric : summed_) set_from_sums(*metric, sums, inquiry.costs, row);
+    });
+  }
+  row.record(Solver::kFormula, inquiry.curve.error() * static_cast<double>(seats()));
+  record(inquiry.accuracy, row);
+}
+
+}  // namespace oddsmith::distribution

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "exact/distribution/curve.h"
+#include "exact/distribution/prospects.h"
+#include "exact/distribution/quantile_screen.h"
+
+namespace oddsmith::distribution {
+
+/// Finds the curves of one counter for the points of a shape, by whichever method costs least.
+/// The choice for a point rests on that point alone.
+class CurveFinder {
+ public:
+  /// `prospects` outlives this. `weights` are those of any point of the shape.
+  CurveFinder(const Prospects& prospects, const Weights& weights, std::size_t counter);
+
+  /// Settles each inquiry as far as the budgets allow, and hands it over with its curve sealed.
+  void find(const Weights& weights, std::span<Inquiry> inquiries,
+            const std::function<void(const Inquiry&)>& take);
+
+  /// What a move costs at this point, if all cost the same and a screen can serve; or else 0.
+  double screened_cost(const Weights& weights, std::size_t lane) const;
+  /// `lane` has such a cost.
+  QuantileScreen& screen(const Weights& weights, std::size_t lane);
+
+ private:
+  bool is_large() const;
+  bool can_step(const Costs& costs, std::size_t lanes) const;
+  const StepTable& table_for(const Costs& costs);
+  /// The steps backwards that the budget allows, or fewer if squaring then costs less.
+  double most_steps(const Inquiry& inquiry);
+  /// Returns whether stepping on alone would be of no use.
+  bool step_together(const Weights& weights, std::span<Inquiry> inquiries);
+  void find_alone(const Weights& point, bool stepped, Inquiry& inquiry);
+  void try_backward(const Weights& point, Inquiry& inquiry);
+  void try_squaring(const Weights& point, Inquiry& inquiry);
+  void try_forward(const Weights& point, double widest, Inquiry& inquiry);
+
+  const Prospects& prospects_;
+  std::size_t counter_;
+  FreeMoves free_;
+  std::optional<Costs> table_costs_;
+  StepTable table_;
+  std::optional<QuantileScreen> screen_;
+};
+
+}  // namespace oddsmith::distribution

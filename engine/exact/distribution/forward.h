@@ -1,0 +1,13 @@
+#pragma once
+
+#include "exact/distribution/curve.h"
+#include "exact/distribution/front.h"
+#include "exact/distribution/prospects.h"
+
+namespace oddsmith::distribution {
+
+/// Fills the inquiry's curve from an empty `front`, until its needs are met, the front is spent,
+/// or the front has taken more than `widest` work for each unit of the counter.
+void follow_forward(Front& front, const Prospects& prospects, double widest, Inquiry& inquiry);
+
+}  // namespace oddsmith::distribution

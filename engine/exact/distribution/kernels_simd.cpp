@@ -1,0 +1,122 @@
+#include "base/numbers.h"
+#include "exact/distribution/kernels.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "exact/distribution/kernels_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace oddsmith::distribution::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <typename T, std::size_t kWidth>
+void step_any(const StepTable& table, const T* chances, T* ring, std::size_t newest) {
+  constexpr hn::CappedTag<T, kWidth> tag;
+  constexpr std::size_t kStride = hn::MaxLanes(tag);
+  constexpr std::size_t kVectors = kWidth / kStride;
+  const auto base = static_cast<std::ptrdiff_t>(newest * table.cells);
+  const auto size = static_cast<std::ptrdiff_t>(table.layers * table.cells);
+  const StepTable::Term* term = table.terms.data();
+  for (std::size_t row = 0; row < table.targets.size(); ++row) {
+    hn::Vec<decltype(tag)> sums[kVectors];
+    for (auto& sum : sums) sum = hn::Zero(tag);
+    for (const auto* end = table.terms.data() + table.first_term[row + 1]; term != end; ++term) {
+      const std::ptrdiff_t cell = base + term->cell;
+      const T* values = ring + (cell < 0 ? cell + size : cell) * kWidth;
+      const T* chance = chances + term->slot * kWidth;
+#pragma GCC unroll 16
+      for (std::size_t v = 0; v < kVectors; ++v) {
+        sums[v] += hn::LoadU(tag, chance + v * kStride) * hn::LoadU(tag, values + v * kStride);
+      }
+    }
+    T* target = ring + (base + table.targets[row]) * kWidth;
+#pragma GCC unroll 16
+    for (std::size_t v = 0; v < kVectors; ++v) hn::StoreU(sums[v], tag, target + v * kStride);
+  }
+}
+
+template <typename T, std::size_t kWidth, std::size_t kTerms = kMostAlikeTerms>
+void step_alike(const StepTable& table, const T* chances, const T* before, T* after) {
+  if constexpr (kTerms > 1) {
+    if (table.alike_slots.size() < kTerms) {
+      return step_alike<T, kWidth, kTerms - 1>(table, chances, before, after);
+    }
+  }
+  constexpr hn::CappedTag<T, kWidth> tag;
+  const std::span<const std::uint32_t> targets = table.targets;
+  for (std::size_t lane = 0; lane < kWidth; lane += hn::Lanes(tag)) {
+    hn::Vec<decltype(tag)> chance[kTerms];
+#pragma GCC unroll 16
+    for (std::size_t k = 0; k < kTerms; ++k) {
+      chance[k] = hn::LoadU(tag, chances + table.alike_slots[k] * kWidth + lane);
+    }
+    const std::uint32_t* cells = table.alike_cells.data();
+    for (const std::uint32_t target : targets) {
+      auto sum = chance[0] * hn::LoadU(tag, before + lane + cells[0] * kWidth);
+#pragma GCC unroll 16
+      for (std::size_t k = 1; k < kTerms; ++k) {
+        sum += chance[k] * hn::LoadU(tag, before + lane + cells[k] * kWidth);
+      }
+      hn::StoreU(sum, tag, after + lane + target * kWidth);
+      cells += kTerms;
+    }
+  }
+}
+
+template <typename T, std::size_t kWidth>
+void step_lanes(const StepTable& table, const T* chances, T* ring, std::size_t newest) {
+  if (table.alike_slots.empty()) return step_any<T, kWidth>(table, chances, ring, newest);
+  const std::size_t layer = table.cells * kWidth;
+  step_alike<T, kWidth>(table, chances, ring + (1 - newest) * layer, ring + newest * layer);
+}
+
+void step_doubles(const StepTable& table, std::size_t lanes, const double* chances, double* ring,
+                  std::size_t newest) {
+  (lanes == 1 ? step_lanes<double, 1> : step_lanes<double, kLanes>)(table, chances, ring, newest);
+}
+
+void step_floats(const StepTable& table, std::size_t lanes, const float* chances, float* ring,
+                 std::size_t newest) {
+  (lanes == 1 ? step_lanes<float, 1> : step_lanes<float, kLanes>)(table, chances, ring, newest);
+}
+
+void add_multiple_of(double factor, const double* values, std::size_t count, double* sums) {
+  constexpr hn::ScalableTag<double> tag;
+  const auto factors = hn::Set(tag, factor);
+  std::size_t i = 0;
+  for (; i + hn::Lanes(tag) <= count; i += hn::Lanes(tag)) {
+    hn::StoreU(hn::LoadU(tag, sums + i) + factors * hn::LoadU(tag, values + i), tag, sums + i);
+  }
+  for (; i < count; ++i) sums[i] += factor * values[i];
+}
+
+}  // namespace
+}  // namespace oddsmith::distribution::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace oddsmith::distribution {
+
+HWY_EXPORT(step_doubles);
+HWY_EXPORT(step_floats);
+HWY_EXPORT(add_multiple_of);
+
+void step(const StepTable& table, std::size_t lanes, const double* chances, double* ring,
+          std::size_t newest) {
+  HWY_DYNAMIC_DISPATCH(step_doubles)(table, lanes, chances, ring, newest);
+}
+
+void step(const StepTable& table, std::size_t lanes, const float* chances, float* ring,
+          std::size_t newest) {
+  HWY_DYNAMIC_DISPATCH(step_floats)(table, lanes, chances, ring, newest);
+}
+
+void add_multiple(double factor, std::span<const double> values, double* sums) {
+  HWY_DYNAMIC_DISPATCH(add_multiple_of)(factor, values.data(), values.size(), sums);
+}
+
+}  // namespace oddsmith::distribution
+#endif

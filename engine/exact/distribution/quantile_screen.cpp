@@ -1,0 +1,68 @@
+#include "exact/distribution/quantile_screen.h"
+
+#include <cmath>
+#include <limits>
+#include <ranges>
+
+#include "base/numbers.h"
+
+namespace oddsmith::distribution {
+namespace {
+
+/// Further out, rounding would leave too many quantiles in doubt.
+constexpr std::size_t kMostMoves = 1024;
+/// Ended games are worth this and not 0, which keeps every number clear of the denormal ones.
+/// It is less than a rounding of kTie, the least target.
+constexpr float kFloor = 1e-20F;
+
+std::size_t most_terms(const StepTable& table) {
+  std::size_t most = table.alike_slots.size();
+  for (std::size_t row = 1; row < table.first_term.size(); ++row) {
+    most = std::max<std::size_t>(most, table.first_term[row] - table.first_term[row - 1]);
+  }
+  return most;
+}
+
+/// A term is rounded as a chance, as a product, and in each sum that it enters. The last factor
+/// covers the products of those errors.
+double error_of_a_move(const StepTable& table) {
+  constexpr double kFloatRoundoff = std::numeric_limits<float>::epsilon() / 2;
+  const double first_order = kFloatRoundoff * static_cast<double>(most_terms(table) + 1);
+  return first_order * std::exp(2 * first_order * kMostMoves);
+}
+
+}  // namespace
+
+QuantileScreen::QuantileScreen(StepTable table, StateId start)
+    : table_(std::move(table)), start_(start), error_per_move_(error_of_a_move(table_)) {}
+
+void QuantileScreen::step(const Weights& weights, double least) {
+  lanes_ = weights.lanes();
+  chances_.assign(weights.chances(), weights.chances() + weights.slot_count() * lanes_);
+  Ring<float> later(table_, lanes_);
+  std::ranges::fill(later.all(), 1);
+  std::ranges::fill(later.ended(), kFloor);
+  history_.assign(lanes_, 1);
+  // The lane that is waited for. Those before it are done, and stay so.
+  std::size_t lane = 0;
+  for (std::size_t moves = 1; moves <= kMostMoves && lane < lanes_; ++moves) {
+    later.advance(chances_.data(), kFloor);
+    const std::span<const float> chances = later.cell(index(start_));
+    history_.insert(history_.end(), chances.begin(), chances.end());
+    while (lane < lanes_ && chances[lane] <= least * (1 - error(moves))) ++lane;
+  }
+}
+
+double QuantileScreen::first_with_later(double later, std::size_t lane) const {
+  const auto chance = [&](std::size_t moves) { return history_[moves * lanes_ + lane]; };
+  const auto steps = std::views::iota(std::size_t{0}, history_.size() / lanes_);
+  const auto found =
+      std::ranges::partition_point(steps, [&](std::size_t moves) { return chance(moves) > later; });
+  if (found == steps.begin() || found == steps.end()) return kNaN;
+  const std::size_t moves = *found;
+  const bool sure =
+      chance(moves) <= later * (1 - error(moves)) && chance(moves - 1) > later * (1 + error(moves));
+  return sure ? static_cast<double>(moves) : kNaN;
+}
+
+}  // namespace oddsmith::distribution

@@ -1,0 +1,158 @@
+#include "exact/distribution/seat_totals.h"
+
+#include <cmath>
+
+#include "base/error.h"
+#include "base/metric.h"
+#include "exact/distribution/polynomial.h"
+#include "exact/distribution/rounds.h"
+
+namespace oddsmith::distribution {
+namespace {
+
+StateMask states_within_turns(const Prospects& prospects, const Weights& weights) {
+  StateMask states = prospects.reachable();
+  for (std::size_t s = 0; s < states.size(); ++s) {
+    const std::span<const Edge> edges = prospects.graph().edges_of(state_id(s));
+    states[s] &= !edges.empty() && weights.cost(kLength, edges.front().slot) == 0;
+  }
+  return states;
+}
+
+/// One seat after some turns.
+struct Seat {
+  std::vector<std::pair<double, std::vector<Presence>>> playing;  ///< By total.
+  Polynomial going;                                               ///< The totals of those games.
+  Polynomial ended;  ///< The totals of the games that ended in the last turn.
+  double later = 0;  ///< The chance of ending in a later one.
+};
+
+Seat after_a_turn(const Seat& before, Front& front, const Prospects& prospects, std::size_t lane) {
+  for (const auto& [total, presences] : before.playing) front.depart(total, presences);
+  Seat seat;
+  while (!front.pending().empty()) {
+    const double total = front.next_total();
+    if (front.is_spent() || total > static_cast<double>(kMostTotals)) Curve::give_up();
+    std::vector<Presence> playing;
+    for (const Presence& presence : front.advance()) {
+      const bool ended = prospects.graph().has_ended(presence.state);
+      (ended ? seat.ended : seat.going).add(static_cast<std::size_t>(total), presence.chance);
+      if (ended) continue;
+      playing.push_back(presence);
+      seat.later += presence.chance * prospects.finish(presence.state, lane);
+    }
+    if (!playing.empty()) seat.playing.emplace_back(total, std::move(playing));
+  }
+  return seat;
+}
+
+/// The totals of the games that end in this round. Adds its multiplications to `work`.
+Polynomial totals_of_round(const Seat& before, const Seat& after, std::size_t seats, double floor,
+                           double& work) {
+  const auto times = [&](const Polynomial& left, const Polynomial& right) {
+    work += static_cast<double>(left.chances.size() * right.chances.size());
+    if (work > kProductBudget) Curve::give_up();
+    return product(left, right, floor);
+  };
+  // After each pass: the games won by one of so many seats, and by the first of them.
+  Polynomial any = after.ended;
+  Polynomial first = after.ended;
+  for (std::size_t seat = 1; seat < seats && !after.ended.empty(); ++seat) {
+    first = times(first, before.going);
+    any = times(any, after.going);
+    any.add(first);
+  }
+  return any;
+}
+
+}  // namespace
+
+SeatTotals::SeatTotals(const Prospects& prospects, const Weights& weights, std::size_t counter)
+    : prospects_(prospects),
+      within_turns_(prospects.graph(), states_within_turns(prospects, weights), weights, counter,
+                    prospects.stop()) {}
+
+void SeatTotals::find(const Weights& point, Inquiry& inquiry) {
+  if (!inquiry.costs.are_whole() || inquiry.costs.may_be_negative()) Curve::give_up();
+  const StateGraph& graph = prospects_.graph();
+  const std::size_t seats = graph.traits.copies;
+  const double never = prospects_.never(inquiry.lane);
+  const double near = std::max(inquiry.needs.listed, inquiry.needs.reach);
+  Front front(within_turns_, point, inquiry.costs);
+  Seat seat{.playing = {{0, {{graph.start, 1}}}}, .going = Polynomial::one()};
+  Polynomial totals = graph.has_ended(graph.start) ? Polynomial::one() : Polynomial{};
+  double left = graph.has_ended(graph.start) ? 0 : inquiry.curve.finish();
+  double floor = kLeastChance;
+  double enough = 0;
+  double work = 0;
+  double rounds = 0;
+  for (; left > enough; ++rounds) {
+    throw_if_stopped(prospects_.stop());
+    const bool passed = static_cast<double>(seat.going.lowest * seats) > near;
+    const bool lost = inquiry.needs.listed < 0 && left < kRoundoff * inquiry.curve.finish();
+    if (enough == 0 && (passed || lost)) {
+      enough = std::max(kLeastChance, inquiry.needs.rest * left);
+      floor = std::max(kLeastChance, enough * kFloorBelowRest);
+      front.set_floor(floor);
+    }
+    Seat next = after_a_turn(seat, front, prospects_, inquiry.lane);
+    totals.add(totals_of_round(seat, next, seats, floor, work));
+    seat = std::move(next);
+    left = seat.later * sum_of_mixed_powers(seat.later + never, never, seats);
+    if (left < kLeastChance) break;
+  }
+  for (std::size_t i = 0; i < totals.chances.size(); ++i) {
+    inquiry.curve.add(static_cast<double>(totals.lowest + i), totals.chances[i]);
+  }
+  inquiry.curve.set_rest({.after = kInfinity}, kRoundoff * static_cast<double>(seats) * rounds);
+}
+
+double SeatTotals::extreme(const Costs& costs, bool greatest) const {
+  const StateGraph& graph = prospects_.graph();
+  const double sign = greatest ? -1 : 1;
+  const auto others = static_cast<double>(graph.traits.copies - 1);
+  double best = graph.has_ended(graph.start) ? 0 : kInfinity;
+  double work = 0;
+  double low_before = 0;
+  for (Lows playing{{graph.start, 0}}; !playing.empty();) {
+    throw_if_stopped(prospects_.stop());
+    playing = lows_after_a_turn(std::move(playing), costs, sign, work);
+    double ended = kInfinity;
+    double going = kInfinity;
+    double live = kInfinity;
+    for (const auto& [state, total] : playing) {
+      double& low = graph.has_ended(state) ? ended : going;
+      low = std::min(low, total);
+      if (prospects_.live()[index(state)]) live = std::min(live, total);
+    }
+    // The total is linear in the winner's seat, so the first or the last seat gives the extreme.
+    best = std::min(best, ended + others * std::min(low_before, going));
+    if (std::isinf(live) || (!greatest && live + others * going >= best)) break;
+    low_before = going;
+  }
+  return sign * best;
+}
+
+SeatTotals::Lows SeatTotals::lows_after_a_turn(Lows leaving, const Costs& costs, double sign,
+                                               double& work) const {
+  constexpr double kWorkOfAMove = 20;
+  Lows lows;
+  while (!leaving.empty()) {
+    Lows improved;
+    for (const auto& [state, total] : leaving) {
+      for (const Edge& edge : prospects_.graph().edges_of(state)) {
+        work += kWorkOfAMove;
+        double& low = lows.try_emplace(edge.to, kInfinity).first->second;
+        if (total + sign * costs[edge.slot] >= low) continue;
+        low = total + sign * costs[edge.slot];
+        if (within_turns_.is_moving(edge.to)) improved[edge.to] = low;
+      }
+    }
+    if (work > kForwardBudget) Curve::give_up();
+    leaving = std::move(improved);
+  }
+  std::erase_if(lows, [&](const auto& low) { return within_turns_.is_moving(low.first); });
+  return lows;
+}
+
+}  // namespace oddsmith::distribution

@@ -1,0 +1,86 @@
+#include "exact/distribution_plan.h"
+
+#include <deque>
+#include <map>
+
+#include "exact/distribution/after_plan.h"
+#include "exact/distribution/answers.h"
+#include "exact/distribution/counter_plan.h"
+
+namespace oddsmith {
+
+bool needs_distribution(const Metric& metric, const GameTraits& traits) {
+  if (metric.column == kNoColumn || metric.statistic == Statistic::kOwn) return false;
+  return traits.copies > 1 || distribution::is_read_off(metric) ||
+         metric.statistic == Statistic::kQuantile || metric.statistic == Statistic::kAfter;
+}
+
+struct DistributionPlan::Parts {
+  /// Sets what follows from one seat's chance of ending alone.
+  void answer_for_seats(std::size_t lane, const ResultRow& row) const;
+
+  std::optional<distribution::Prospects> prospects;
+  std::deque<distribution::CounterPlan> counters;
+  std::optional<distribution::AfterPlan> after;
+  std::vector<const Metric*> finishes;
+  std::vector<const Metric*> joint;  ///< These need the positions of all seats at once.
+};
+
+void DistributionPlan::Parts::answer_for_seats(std::size_t lane, const ResultRow& row) const {
+  const StateGraph& graph = prospects->graph();
+  const double alone = prospects->finish(graph.start, lane);
+  for (const Metric* metric : finishes) {
+    row.set(metric->column, distribution::chance_of_any(alone, graph.traits.copies));
+  }
+  for (const Metric* metric : joint) {
+    distribution::attempt(*metric, row, [] { throw TooLarge("it needs a game of one seat"); });
+  }
+  if (prospects->may_never_finish()) {
+    row.mark(Status::kMayNeverFinish, "every seat can reach a state from which it cannot finish");
+  }
+}
+
+DistributionPlan::DistributionPlan(const StateGraph& graph, const Slots& /*slots*/,
+                                   const Questions& questions, const ExactOptions& options)
+    : parts_(std::make_unique<Parts>()) {
+  using enum Statistic;
+  std::map<std::size_t, std::vector<const Metric*>> by_counter;
+  std::vector<const Metric*> after;
+  for (const Metric& metric : questions.metrics) {
+    if (!needs_distribution(metric, graph.traits)) continue;
+    if (metric.statistic == kFinish) {
+      parts_->finishes.push_back(&metric);
+    } else if (metric.statistic == kAfter && graph.traits.copies == 1) {
+      after.push_back(&metric);
+    } else if (metric.statistic == kAfter || metric.statistic == kShare ||
+               metric.statistic == kRate) {
+      parts_->joint.push_back(&metric);
+    } else {
+      const bool of_seats = metric.statistic == kWin || metric.statistic == kEnding;
+      by_counter[of_seats ? kLength : metric.subject].push_back(&metric);
+    }
+  }
+  if (!after.empty()) parts_->after.emplace(graph, after, options);
+  if (by_counter.empty() && graph.traits.copies == 1) return;
+  distribution::Prospects& prospects = parts_->prospects.emplace(graph, options.stop);
+  for (const auto& [counter, metrics] : by_counter) {
+    parts_->counters.emplace_back(prospects, counter, metrics);
+  }
+}
+
+DistributionPlan::~DistributionPlan() = default;
+
+void DistributionPlan::solve(const Weights& weights, std::span<const ResultRow> rows) {
+  if (parts_->after) parts_->after->solve(weights, rows);
+  if (!parts_->prospects) return;
+  distribution::Prospects& prospects = *parts_->prospects;
+  prospects.weigh(weights);
+  for (distribution::CounterPlan& counter : parts_->counters) counter.solve(weights, rows);
+  for (std::size_t lane = 0; lane < rows.size(); ++lane) {
+    if (prospects.graph().traits.copies > 1) parts_->answer_for_seats(lane, rows[lane]);
+    rows[lane].record(Solver::kFormula, 0);
+    distribution::record(prospects.accuracy(lane), rows[lane]);
+  }
+}
+
+}  // namespace oddsmith

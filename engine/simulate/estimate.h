@@ -7,8 +7,8 @@
 namespace oddsmith {
 
 /// The games that the point needs in all, given a tally of its first blocks. It is done when this
-/// equals `tally.games()`. Under `precision` it grows in fixed stages of whole blocks, and must be
-/// asked only at the start and when a stage is complete.
+/// equals `tally.games()`. Under `precision` it is the end of the current stage; the stages are
+/// whole blocks, and the same for every point.
 std::uint64_t games_wanted(const Tally& tally, const Questions& questions,
                            const SimulationOptions& options);
 

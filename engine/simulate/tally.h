@@ -1,44 +1,88 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/metric.h"
 #include "graph/ids.h"
+#include "simulate/tally/readings.h"
+#include "simulate/tally/sample.h"
 
 namespace oddsmith {
 
 /// How one game went.
 struct GameRecord {
-  enum class Fate : std::uint8_t { kEnded, kStuck, kCutOff };
+  enum class Fate : std::uint8_t {
+    kEnded,
+    kStuck,   ///< It reached a state from which it cannot end.
+    kCutOff,  ///< It would have passed `max_turns`.
+    kLeft     ///< It was left early, since no question depends on the rest of it.
+  };
   Fate fate = Fate::kEnded;
-  EndingId ending{};               ///< If it ended. With several seats, the winner.
-  std::span<const double> totals;  ///< By counter, so far.
+  EndingId ending{};  ///< If it ended. With several seats, the winner.
+  /// By counter. If the game was cut off or left, the least that each can come to: one more than
+  /// the turns played, and -inf for a counter that can fall.
+  std::span<const double> totals;
   /// By Vocabulary::own, for those that are chances (0 or 1) or means. NaN if the game was cut off
   /// before the number was settled.
   std::span<const double> own;
 };
 
 /// What some blocks of one point's games came to. Tallies of different blocks merge to the same
-/// bits in any order and grouping.
+/// bits in any order and grouping. It keeps only what the questions need.
 class Tally {
  public:
-  /// `questions` outlives the tally.
+  /// A counter's totals in the games that ended, and the least that they can be in the open ones:
+  /// those that were cut off or left.
+  struct Totals {
+    std::size_t counter = 0;
+    Sample ended;
+    Sample open;
+  };
+
   explicit Tally(const Questions& questions);
-  Tally(Tally&&) noexcept;
-  Tally& operator=(Tally&&) noexcept;
-  ~Tally();
 
-  void add(const GameRecord& game);
+  /// Adds so many games that went alike.
+  void add(const GameRecord& game, std::uint64_t times = 1);
   void merge(const Tally& other);
-  std::uint64_t games() const;
 
-  /// For keeping a point's progress on disk.
+  std::uint64_t games() const;
+  std::uint64_t games(GameRecord::Fate fate) const {
+    return fates_[static_cast<std::size_t>(fate)];
+  }
+  std::uint64_t games(EndingId ending) const {
+    return index(ending) < endings_.size() ? endings_[index(ending)] : 0;
+  }
+  /// One more than the last ending that any game had.
+  std::size_t ending_count() const { return endings_.size(); }
+  /// Some question must be about the counter.
+  const Totals& totals(std::size_t counter) const;
+  /// By position in the questions' metrics: an `after_N_VAR`, a rate or a share.
+  const Readings& readings(std::size_t metric) const { return readings_[metric]; }
+  Readings& readings(std::size_t metric) { return readings_[metric]; }
+  /// By Vocabulary::own. It leaves out the games that gave NaN.
+  const PowerSums& own(std::size_t number) const;
+
+  /// For keeping a point's progress on disk. Equal tallies give equal bytes.
   std::string to_bytes() const;
+  /// Throws Failure if the bytes are not those of a tally of these questions.
   static Tally from_bytes(const Questions& questions, std::string_view bytes);
+
+ private:
+  struct Own {
+    std::size_t number = 0;
+    PowerSums sums;
+  };
+
+  std::array<std::uint64_t, 4> fates_{};
+  std::vector<std::uint64_t> endings_;
+  std::vector<Totals> totals_;
+  std::vector<Readings> readings_;
+  std::vector<Own> own_;
 };
 
 }  // namespace oddsmith

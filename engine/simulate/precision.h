@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/metric.h"
+#include "simulate/tally.h"
+
+namespace oddsmith {
+
+/// The most games that `precision` plays for one point.
+inline constexpr std::uint64_t kMaxGamesForPrecision = 100'000'000'000;
+
+/// From the least to the most pressing.
+enum class Refinement : std::uint8_t {
+  kMet,  ///< Or there is nothing to refine: the mean is infinite or unknown.
+  kOutOfReach,
+  kUnmet
+};
+
+/// Whether the 95% half-width of `mean` is within `precision` of it. If `mean` is not asked for,
+/// the same must hold of every other mean and rate. If there is none of those either, every chance
+/// must be known to within `precision` itself.
+Refinement refinement_towards(double precision, const Tally& tally, const Questions& questions);
+
+}  // namespace oddsmith

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "base/numbers.h"
+#include "simulate/tally/bytes.h"
+
+namespace oddsmith {
+
+/// A normal estimate lies within this many standard errors of the truth 95% of the time.
+inline constexpr double kNormalBound = 1.959963984540054;
+
+/// What some numbers say about their source. A figure that takes more numbers is NaN.
+struct SampleMoments {
+  double mean = kNaN;
+  double mean_se = kNaN;
+  double sd = kNaN;
+  double sd_se = kNaN;
+};
+
+/// The sums of the first four powers of some numbers. They are kept without rounding, so neither
+/// the order of the numbers nor a mean far larger than their spread can change a result.
+class PowerSums {
+ public:
+  void add(double value, std::uint64_t times = 1);
+  void merge(const PowerSums& other);
+
+  std::uint64_t count() const { return count_; }
+  SampleMoments moments() const;
+
+  void write(TallyWriter& out) const { out.write(count_, unbounded_, scales_); }
+  void read(TallyReader& in) { in.read(count_, unbounded_, scales_); }
+
+ private:
+  static constexpr std::size_t kPowers = 4;
+  /// A whole number, its lowest word first. It holds 2^64 fourth powers of 53 bits.
+  using Wide = std::array<std::uint64_t, kPowers + 1>;
+
+  /// The numbers that are a whole mantissa times `sign` times 2^`exponent`.
+  struct Scale {
+    std::int32_t exponent = 0;
+    std::int32_t sign = 1;
+    std::array<Wide, kPowers> sums{};  ///< Of the mantissas, by power.
+  };
+
+  Scale& scale(std::int32_t exponent, std::int32_t sign);
+
+  std::uint64_t count_ = 0;
+  std::uint8_t unbounded_ = 0;  ///< A bit each for having met +inf and -inf. NaN sets both.
+  std::vector<Scale> scales_;   ///< By rising exponent, then sign.
+};
+
+}  // namespace oddsmith

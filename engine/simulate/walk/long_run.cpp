@@ -1,0 +1,171 @@
+#include "simulate/walk/long_run.h"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "simulate/walk/seat.h"
+
+namespace oddsmith::walk {
+namespace {
+
+constexpr std::uint32_t kLongRunPurpose = 16;
+constexpr std::uint32_t kTrialPurpose = 17;
+
+/// The turns of a game that forgets its start quickly, when there are kUsualGames or more.
+constexpr double kUsualTurns = 2000;
+constexpr double kUsualGames = 100'000;
+/// Games are not made longer if that would take more steps than this in all.
+constexpr double kMaxSteps = 1e9;
+/// A trial game of fewer steps has seen too little, and costs too little to be kept short.
+constexpr double kFewestTrialSteps = 256;
+constexpr double kTrialDriftErrors = 3;
+
+/// Follows one metric through a stretch of a game.
+class Gauge {
+ public:
+  /// The seat is at the start of the game.
+  Gauge(const Metric& metric, const Seat& seat)
+      : seat_(&seat),
+        subject_(metric.subject),
+        is_rate_(metric.statistic == Statistic::kRate),
+        first_value_(is_rate_ ? 0 : seat.token().value(subject_)) {}
+
+  void begin(double turn) {
+    earlier_level_ = level_;
+    first_turn_ = since_ = turn;
+    turns_by_value_.clear();
+    if (is_rate_) {
+      total_before_ = seat_->totals()[subject_];
+    } else {
+      value_ = seat_->token().value(subject_);
+    }
+  }
+
+  void follow() {
+    if (is_rate_) return;
+    const std::int64_t value = seat_->token().value(subject_);
+    if (value == value_) return;
+    credit_until(seat_->turns());
+    value_ = value;
+  }
+
+  void end(double turn) {
+    turns_ = turn - first_turn_;
+    if (!is_rate_) credit_until(turn);
+    level_ = is_rate_ ? seat_->totals()[subject_] - total_before_ : 0;
+    for (const auto& [value, turns] : turns_by_value_) {
+      level_ += std::abs(static_cast<double>(value) - static_cast<double>(first_value_)) * turns;
+    }
+    level_ /= turns_;
+  }
+
+  /// Records the last stretch, and how it differs from the one before.
+  void record(Readings& readings) const {
+    const double drift = level_ - earlier_level_;
+    const bool only_rounding = std::abs(drift) <= 1e-9 * std::abs(level_);
+    readings.add_game(only_rounding ? 0 : drift);
+    if (is_rate_) readings.add(0, level_);
+    for (const auto& [value, turns] : turns_by_value_) readings.add(value, turns / turns_);
+  }
+
+ private:
+  void credit_until(double turn) {
+    if (turn > since_) turns_by_value_[value_] += turn - since_;
+    since_ = turn;
+  }
+
+  const Seat* seat_;
+  std::size_t subject_;
+  bool is_rate_;
+  std::int64_t first_value_;
+
+  double first_turn_ = 0;
+  double turns_ = 0;
+  double level_ = 0;  ///< The rate, or how far the variable was from its first value on average.
+  double earlier_level_ = 0;
+  double total_before_ = 0;
+  std::int64_t value_ = 0;
+  double since_ = 0;
+  std::unordered_map<std::int64_t, double> turns_by_value_;
+};
+
+/// Plays a stretch of turns. Returns the longest that any of its steps usually takes.
+double measure(Seat& seat, double from, double to, std::span<Gauge> gauges) {
+  seat.play_until(from);
+  for (Gauge& gauge : gauges) gauge.begin(from);
+  double longest = 0;
+  seat.play_until(to, [&] {
+    for (Gauge& gauge : gauges) gauge.follow();
+    longest = std::max(longest, seat.usual_step_turns());
+    return true;
+  });
+  for (Gauge& gauge : gauges) gauge.end(to);
+  return seat.place().has_ended() ? 0 : std::max(longest, seat.usual_step_turns());
+}
+
+}  // namespace
+
+LongRun::LongRun(TokenMaker make_token, const Questions& questions,
+                 const SimulationOptions& options)
+    : make_token_(std::move(make_token)),
+      questions_(&questions),
+      options_(options),
+      metrics_(Agenda(questions, options).long_runs),
+      turns_(choose_turns()) {}
+
+// A trial has fewer games than the run, and makes up for that by being half as long.
+double LongRun::choose_turns() const {
+  const auto games = static_cast<double>(options_.games);
+  const auto max_turns = static_cast<double>(options_.max_turns);
+  const std::uint64_t trial_games = std::clamp<std::uint64_t>(options_.games / 4, 32, 1024);
+  double turns = kUsualTurns * std::max(1.0, std::sqrt(kUsualGames / games));
+  for (StreamAddress address{.seed = options_.seed, .purpose = kTrialPurpose}; turns < max_turns;
+       ++address.block) {
+    Tally trial(*questions_);
+    const double steps = play(address, trial_games, turns / 2, trial);
+    const bool settled = std::ranges::all_of(metrics_, [&](std::size_t m) {
+      return trial.readings(m).games() == trial_games &&
+             !trial.readings(m).drifts(kTrialDriftErrors);
+    });
+    const double steps_if_doubled = 4 * steps * std::max(games, static_cast<double>(trial_games));
+    if ((settled && steps >= kFewestTrialSteps) || steps_if_doubled > kMaxSteps) break;
+    turns *= 2;
+  }
+  return std::min(turns, max_turns);
+}
+
+void LongRun::read(StreamAddress address, std::uint64_t games, Tally& tally) const {
+  address.purpose = kLongRunPurpose;
+  play(address, games, turns_, tally);
+}
+
+double LongRun::play(const StreamAddress& address, std::uint64_t games, double turns,
+                     Tally& tally) const {
+  RandomStream random(address);
+  Seat seat(make_token_(), questions_->vocabulary.counters.size(), random, options_);
+  seat.restart();
+  std::vector<Gauge> gauges;
+  gauges.reserve(metrics_.size());
+  for (const std::size_t m : metrics_) gauges.emplace_back(questions_->metrics[m], seat);
+
+  const double part = std::floor(turns / 18);  // The delay takes up to 2 parts, and the rest 16.
+  double steps = 0;
+  for (std::uint64_t game = 0; game < games && part > 0; ++game) {
+    seat.restart();
+    double delay = std::floor(random.uniform() * part);
+    delay += std::floor(random.uniform() * part);
+    measure(seat, delay + 2 * part, delay + 4 * part, gauges);
+    seat.play_until(delay + 8 * part);
+    const bool has_settled = !seat.place().transient;
+    const double longest = measure(seat, delay + 8 * part, delay + 16 * part, gauges);
+    steps += static_cast<double>(seat.steps());
+    // No longer game would get further, and the point has no answer without this one.
+    if (seat.is_out_of_time()) return kInfinity;
+    if (!has_settled || longest > part / 2) continue;
+    for (std::size_t i = 0; i < gauges.size(); ++i) gauges[i].record(tally.readings(metrics_[i]));
+  }
+  return steps / static_cast<double>(games);
+}
+
+}  // namespace oddsmith::walk

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "simulate/agenda.h"
+#include "simulate/walk/token.h"
+
+namespace oddsmith::walk {
+
+/// Measures rates and shares. Each game is one independent reading, so the standard error covers
+/// games that settle in different closed classes too.
+///
+/// A game is read in its second half, and once before, during its warm-up. If the two readings
+/// differ by more than chance explains, the start has not been forgotten and there is no answer.
+/// Both begin a random number of turns late, so that no period of the game is in step with them.
+class LongRun {
+ public:
+  /// Plays some trial games to choose how long the games must be. `questions` outlives it.
+  LongRun(TokenMaker make_token, const Questions& questions, const SimulationOptions& options);
+
+  /// Adds to the tally's readings, but counts no games in it.
+  void read(StreamAddress address, std::uint64_t games, Tally& tally) const;
+
+ private:
+  double choose_turns() const;
+  /// Returns the steps of an average game.
+  double play(const StreamAddress& address, std::uint64_t games, double turns, Tally& tally) const;
+
+  TokenMaker make_token_;
+  const Questions* questions_;
+  SimulationOptions options_;
+  std::vector<std::size_t> metrics_;
+  double turns_;
+};
+
+}  // namespace oddsmith::walk

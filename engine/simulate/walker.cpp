@@ -1,0 +1,23 @@
+#include "simulate/walker.h"
+
+#include "simulate/walk/rules_token.h"
+#include "simulate/walk/token_walker.h"
+#include "simulate/walk/track.h"
+
+namespace oddsmith {
+
+std::unique_ptr<Walker> graph_walker(const StateGraph& graph, const Weights& weights,
+                                     const Questions& questions, const SimulationOptions& options) {
+  CHECK(!graph.has_choices());
+  auto track = std::make_shared<const walk::Track>(graph, weights, questions);
+  return walk::token_walker(walk::tokens_on(std::move(track)), graph.traits.copies, questions,
+                            options);
+}
+
+std::unique_ptr<Walker> rules_walker(std::function<std::unique_ptr<Rules>()> make_rules,
+                                     const Questions& questions, const SimulationOptions& options) {
+  const std::size_t seats = make_rules()->traits().copies;
+  return walk::token_walker(walk::tokens_under(std::move(make_rules)), seats, questions, options);
+}
+
+}  // namespace oddsmith

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "exact/linear/lane_vector.h"
+#include "graph/state_graph.h"
+
+namespace oddsmith {
+
+/// Solves x(s) = gain(s) + sum of chance(e) * x(e.to), with x = 0 where the game has ended, for a
+/// graph with few *anchors*: states to which an edge leads from a higher state.
+///
+/// One sweep from the last state to the first writes each x as a row of numbers: a constant, the
+/// chance of ending before any anchor, and that of meeting each anchor first. The anchors' own few
+/// equations are then eliminated. Nothing is subtracted, and the memory is used again.
+class Reduction {
+ public:
+  /// Returns false if the graph has too many anchors or states. It outlives the solves.
+  bool prepare(const StateGraph& graph);
+
+  /// `gains` is by state, and `chances` by slot. Returns false if some state, reachable or not,
+  /// cannot end, or if a pivot underflows.
+  bool solve(const double* chances, const double* gains);
+
+  /// Its x in the last solve.
+  double value(StateId state) const;
+  /// A bound on the relative error of every x, if the gains have one sign.
+  double error() const;
+
+ private:
+  const StateGraph* graph_ = nullptr;
+  std::vector<std::uint32_t> last_source_;  ///< By state: the highest with an edge to it.
+  std::vector<std::uint32_t> anchors_;
+  std::vector<double> anchor_values_;
+  std::size_t width_ = 0;  ///< Of a row.
+  LaneVector rows_;
+};
+
+}  // namespace oddsmith

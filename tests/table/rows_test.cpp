@@ -16,7 +16,7 @@ TEST(TableRows, OrdinaryFilesReadAsTheCleanOne) {
            "sep=|\nname|rate\na|0.1\nb|0.2\n",
            "\"name\", \"rate\"\n\"a\", \"0,1\"\n\"b\", \"0,2\"\n",
            "Drops; v2; final\nName,Boss\nVersion,3\n\nname,rate\na,0.1\nb,0.2\n",
-           "id\trate\t\tname\tnote\n1\t0.1\t\ta\t12\" long\n2\t0.2\t\tb\t\"x\ny\"\n",
+           "id\tname\t\trate\tnote\n1\ta\t\t0.1\t12\" long\n2\tb\t\t0.2\t\"x\ny\"\n",
            "string,float\nname,rate\n名称,掉落概率\n---,---\na,0.1\nb,0.2\n",
            "name,rate\nstring,float\na,0.1\nname,rate\n# rare\nb,0.2\n",
            "name,rate\na,0.1,\nb,0.2,new\n",
@@ -31,12 +31,13 @@ TEST(TableRows, OrdinaryFilesReadAsTheCleanOne) {
 
 TEST(TableRows, WhatIsSkippedIsTold) {
   const Reading reading = read_bytes("Boss\nname,Rate,icon\nstr,float\na,0.1\nb,0.2\nSum,0.3\n");
-  EXPECT_EQ(reading.notes,
-            "t.csv: read 2 rows under the header in row 2 (commas, UTF-8): `name`, `Rate` as `rate`\n"
-            "t.csv: skipped row 1, above the header: `Boss`\n"
-            "t.csv: skipped row 3, names of types or units: `str | float`\n"
-            "t.csv: skipped row 6, a total: `Sum | 0.3`\n"
-            "t.csv: skipped column `icon`");
+  EXPECT_EQ(
+      reading.notes,
+      "t.csv: read 2 rows under the header in row 2 (commas, UTF-8): `name`, `Rate` as `rate`\n"
+      "t.csv: skipped row 1, above the header: `Boss`\n"
+      "t.csv: skipped row 3, names of types or units: `str | float`\n"
+      "t.csv: skipped row 6, a total: `Sum | 0.3`\n"
+      "t.csv: skipped column `icon`");
 }
 
 TEST(TableRows, RowsInDoubtAreRefusedUntilSkipped) {
@@ -60,7 +61,8 @@ TEST(TableRows, AnUnquotedCommaInANumberIsRefused) {
   EXPECT_THAT(rows_of("name,weight,need\na,1,000,2\n"), refused_at("2:2", "in quotes"));
   EXPECT_THAT(rows_of("name,rate,note\na,0,5,\n"), refused_at("2:2", "decimal comma"));
   EXPECT_THAT(rows_of("name,rate,note\na,0,5\n"), refused_at("2:2", "decimal comma"));
-  EXPECT_EQ(rows_of("from,to\n1,38,\n16,6,snake\n", "", jump_layout()), "from=1 to=38; from=16 to=6");
+  EXPECT_EQ(rows_of("from,to\n1,38,\n16,6,snake\n", "", jump_layout()),
+            "from=1 to=38; from=16 to=6");
   EXPECT_EQ(rows_of("rate\n0,5\n"), "rate=0.5");
 }
 

@@ -15,15 +15,15 @@ namespace oddsmith::HWY_NAMESPACE {
 
 /// `kWidth` numbers in as many registers as they need. A kernel written with packs does the same
 /// unfused arithmetic in every lane, whatever the width and the instruction set.
-template <std::size_t kWidth>
+template <std::size_t kWidth, typename Number = double>
 class Pack {
-  using Tag = hwy::HWY_NAMESPACE::CappedTag<double, kWidth>;
+  using Tag = hwy::HWY_NAMESPACE::CappedTag<Number, kWidth>;
   using Vector = hwy::HWY_NAMESPACE::Vec<Tag>;
   static constexpr std::size_t kStep = hwy::HWY_NAMESPACE::MaxLanes(Tag());
   static constexpr std::size_t kCount = kWidth / kStep;
 
  public:
-  static HWY_INLINE Pack all(double value) {
+  static HWY_INLINE Pack all(Number value) {
     Pack pack;
 #pragma GCC unroll 16
     for (std::size_t i = 0; i < kCount; ++i) pack.parts_[i] = hwy::HWY_NAMESPACE::Set(Tag(), value);
@@ -31,7 +31,7 @@ class Pack {
   }
 
   /// Pack number `at` of an array.
-  static HWY_INLINE Pack load(const double* packs, std::size_t at) {
+  static HWY_INLINE Pack load(const Number* packs, std::size_t at) {
     Pack pack;
 #pragma GCC unroll 16
     for (std::size_t i = 0; i < kCount; ++i) {
@@ -40,14 +40,14 @@ class Pack {
     return pack;
   }
 
-  HWY_INLINE void store(double* packs, std::size_t at) const {
+  HWY_INLINE void store(Number* packs, std::size_t at) const {
 #pragma GCC unroll 16
     for (std::size_t i = 0; i < kCount; ++i) {
       hwy::HWY_NAMESPACE::StoreU(parts_[i], Tag(), packs + at * kWidth + i * kStep);
     }
   }
 
-  HWY_INLINE void add_to(double* packs, std::size_t at) const {
+  HWY_INLINE void add_to(Number* packs, std::size_t at) const {
     (load(packs, at) + *this).store(packs, at);
   }
 

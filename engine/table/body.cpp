@@ -113,6 +113,13 @@ class RowJudge {
   }
 
   bool is_second_header(const Row& row) {
+    // `Sword | low chance` is an unfinished item, so the names must be headed too.
+    const auto is_item_name = [&](const Cell& cell) {
+      const Field* field = field_of(cell);
+      return field != nullptr && field->wanted.holds == Holds::kText &&
+             !is_text_heading(folded(cell.text));
+    };
+    if (std::ranges::any_of(sheet_.cells(row), is_item_name)) return false;
     if (labels_numbers(row, is_number_heading)) return true;
     // Parameters have any names, so there a translation is known by its script alone.
     const auto is_free = [](const Field& field) { return field.wanted.holds == Holds::kAny; };

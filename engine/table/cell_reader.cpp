@@ -188,7 +188,8 @@ Value CellReader::expression_value(const Row& row, const Cell& cell, const Field
   if (!fault.empty()) refuse(row, cell, field, fault);
   std::optional<Value> range = read_range(word, sheet_.file().at(row.number, cell.column));
   if (range && field.wanted.ranges) return std::move(*range);
-  if (range || !field.wanted.expressions) {
+  const bool placeholder = is_rule(word) || is_among(word, "|n/a|nan|inf|null|tbd|?|—|");
+  if (range || placeholder || !field.wanted.expressions) {
     refuse(row, cell, field, "is not a number; write one such as 12, 0.05, 5% or 1/20");
   }
   const std::optional<double> whole = per(field);

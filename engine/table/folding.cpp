@@ -58,9 +58,15 @@ std::string mapped(std::string_view text, int options, utf8proc_custom_func chan
   return {reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(length)};
 }
 
+/// Whether the text is all ASCII and common Chinese characters, which no mapping changes.
+bool is_settled(std::string_view text) {
+  return std::ranges::all_of(text,
+                             [](unsigned char c) { return c < 0xc0 || (c >= 0xe4 && c <= 0xe9); });
+}
+
 /// Composing takes time that grows with the square of a run of accents, so long text is left.
 bool needs_mapping(std::string_view text) {
-  return text.size() <= kLongestFolded && !is_ascii(text);
+  return text.size() <= kLongestFolded && !is_settled(text);
 }
 
 }  // namespace
@@ -100,8 +106,8 @@ std::string folded(std::string_view text) {
   std::size_t end = std::min(text.size(), kLongestFolded);
   while (end > 0 && end < text.size() && continues_character(text[end])) --end;
   text = trimmed(text.substr(0, end));
-  std::string word = is_ascii(text) ? std::string(text)
-                                    : mapped(text, UTF8PROC_IGNORE | UTF8PROC_CASEFOLD, narrow);
+  std::string word = is_settled(text) ? std::string(text)
+                                      : mapped(text, UTF8PROC_IGNORE | UTF8PROC_CASEFOLD, narrow);
   for (char& c : word) {
     if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
     if (c == '\n' || c == '\r' || c == '\t') c = ' ';

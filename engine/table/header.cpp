@@ -51,8 +51,8 @@ HeaderSearch::HeaderSearch(const TableLayout& layout, const Source& source)
     wanted_.push_back({column, folded(heading), true});
   }
   for (const TableColumn& column : layout.columns) {
-    if (!source.headers.contains(column.key))
-      wanted_.push_back({column, folded(column.key), column.required});
+    if (source.headers.contains(column.key) || source.unwanted.contains(column.key)) continue;
+    wanted_.push_back({column, folded(column.key), column.required});
   }
 }
 
@@ -124,6 +124,26 @@ void HeaderSearch::refuse_missing(const Sheet& sheet, const Row& row) const {
                   sheet.name.empty() ? " (" + sheet.format + ")" : "", missing->column.key));
 }
 
+/// Skipping a column `Needed` would quietly give every row the default of `need`.
+void HeaderSearch::refuse_near_misses(const Sheet& sheet, const Header& header) const {
+  for (const Wanted& wanted : wanted_) {
+    const std::string& key = wanted.column.key;
+    const auto reads_key = [&](const Field& field) { return field.wanted.key == key; };
+    if (std::ranges::any_of(header.fields, reads_key)) continue;
+    for (const Cell& cell : sheet.cells(*header.row)) {
+      const std::string word = folded(cell.text);
+      if (header.field_at(cell.column) != nullptr || !word.starts_with(key)) continue;
+      const std::string_view rest = trimmed(std::string_view(word).substr(key.size()));
+      if (!is_among(rest, "|s|ed|*|:|.|?|") && !rest.starts_with('(') && !rest.starts_with('['))
+        continue;
+      sheet.refuse(header.row->number, cell.column,
+                   fmt::format("the column {0} may be meant as `{1}`; read it with {{ table = ..., "
+                               "columns = {{ {1} = \"HEADER\" }} }}, or skip it with {1} = false",
+                               ticked(cell.text), key));
+    }
+  }
+}
+
 Header HeaderSearch::find(const Sheet& sheet) const {
   const auto [row, row_fit] = best_row(sheet);
   if (row == nullptr) {
@@ -137,12 +157,14 @@ Header HeaderSearch::find(const Sheet& sheet) const {
     const std::string word = folded(cell.text);
     if (const Wanted* wanted = match(cell)) {
       header.fields.push_back({wanted->column, cell.column, cell.text, split_heading(word).unit});
-    } else if (layout_.keep_other_columns && !is_remarks_heading(word) && !is_comment(word)) {
+    } else if (layout_.keep_other_columns && !is_remarks_heading(word) && !is_comment(word) &&
+               !source_.unwanted.contains(word)) {
       const TableColumn other{.key = composed(cell.text), .holds = TableColumn::Holds::kAny};
       header.fields.push_back({other, cell.column, cell.text});
     }
   }
   refuse_twins(sheet, header);
+  refuse_near_misses(sheet, header);
   return header;
 }
 

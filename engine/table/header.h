@@ -62,6 +62,7 @@ class HeaderSearch {
   Fit fit(const Sheet& sheet, const Row& row) const;
   std::pair<const Row*, Fit> best_row(const Sheet& sheet) const;
   [[noreturn]] void refuse_missing(const Sheet& sheet, const Row& row) const;
+  void refuse_near_misses(const Sheet& sheet, const Header& header) const;
 
   const TableLayout& layout_;
   const Source& source_;

@@ -9,9 +9,9 @@ inline constexpr std::size_t kMaxRows = 2'000'000;
 /// As in Excel.
 inline constexpr std::size_t kMaxColumns = 16'384;
 /// Filled cells, those of skipped columns included.
-inline constexpr std::size_t kMaxCells = 20'000'000;
+inline constexpr std::size_t kMaxCells = 16'000'000;
 /// Cells of the columns that are read. Each becomes a Value, so this bounds the memory.
-inline constexpr std::size_t kMaxCellsRead = 6'000'000;
+inline constexpr std::size_t kMaxCellsRead = 5'000'000;
 /// Their text. A workbook can show one long string in any number of cells.
 inline constexpr std::size_t kMaxTextRead = 200'000'000;
 /// Above the 32,767 characters of a cell of Excel, in any script.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <numeric>
 #include <string>
 
 #include "base/numbers.h"
@@ -132,6 +133,11 @@ Numeral Numeral::out_of(double whole) const {
 std::optional<Numeral> read_numeral(std::string_view text, DecimalMark mark) {
   if (text.empty() || text.size() > kLongestNumeral) return std::nullopt;
   if (text[0] >= 'A' && text[0] <= 'z') return std::nullopt;
+  constexpr std::size_t kExactDigits = 15;
+  if (text.size() <= kExactDigits && is_digits(text)) {
+    return Numeral{std::accumulate(text.begin(), text.end(), 0.0,
+                                   [](double sum, char c) { return 10 * sum + (c - '0'); })};
+  }
   const std::string plain = folded(text);
   text = plain;
   if (const auto number = read_decimal(text, mark)) return Numeral{*number};

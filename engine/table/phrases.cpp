@@ -24,12 +24,15 @@ constexpr std::string_view kTypes =
     "整数|整數|整型|小数|小數|浮点|浮点数|浮点型|浮點數|数字|數字|数值|數值|数値|字符串|字符|字串|"
     "文本|文字|文字列|布尔|実数|";
 constexpr std::string_view kNumberHeadings =
-    "|rate|chance|probability|odds|weight|need|needed|have|kinds|amount|quantity|qty|count|from|to|"
-    "wahrscheinlichkeit|gewicht|anzahl|menge|von|nach|taux|probabilité|poids|quantité|"
-    "probabilidad|probabilidade|probabilità|peso|cantidad|шанс|вероятность|вес|количество|";
-constexpr std::array<std::string_view, 20> kNumberHeadingParts{
-    "率",   "权重", "權重", "重み", "需求", "需要", "必要", "数量",   "數量", "個数",
-    "起点", "起點", "终点", "終點", "始点", "終点", "확률", "가중치", "수량", "分比"};
+    "|p|from|to|start|end|have|kinds|qty|num|von|nach|de|à|peso|вес|";
+constexpr auto kNumberHeadingParts = std::to_array<std::string_view>(
+    {"rate",       "chance",  "prob",   "odds",  "weight", "need",  "amount",   "count", "quanti",
+     "wahrschein", "gewicht", "anzahl", "menge", "taux",   "poids", "cantidad", "шанс",  "вероятн",
+     "колич",      "率",      "权重",   "權重",  "重み",   "需",    "必要",     "数",    "數",
+     "起",         "终",      "終",     "始",    "分比",   "확률",  "가중치",   "수량"});
+constexpr auto kTextHeadingParts = std::to_array<std::string_view>(
+    {"name", "item", "group", "nom", "objet", "gegenstand", "назван", "предмет", "名", "道具",
+     "物品", "组", "組", "アイテム", "이름", "아이템"});
 constexpr std::string_view kRemarks =
     "|note|notes|comment|comments|remark|remarks|description|备注|備註|備考|说明|說明|注释|描述|";
 constexpr std::string_view kTotals =
@@ -96,7 +99,7 @@ bool is_date(std::string_view word) {
   return is_date_in_figures(word);
 }
 
-bool is_rule(std::string_view word) { return word.find_first_not_of("-=_:+ ") == kNowhere; }
+bool is_rule(std::string_view word) { return word.find_first_not_of("-=_:+`~ ") == kNowhere; }
 
 bool is_type_name(std::string_view word) {
   const auto parts = split(word, "()[]<>?!:0123456789");
@@ -104,8 +107,10 @@ bool is_type_name(std::string_view word) {
 }
 
 bool is_number_heading(std::string_view word) {
-  return has_word_among(word, kNumberHeadings) || contains_any(word, kNumberHeadingParts);
+  return is_among(word, kNumberHeadings) || contains_any(word, kNumberHeadingParts);
 }
+
+bool is_text_heading(std::string_view word) { return contains_any(word, kTextHeadingParts); }
 
 bool is_remarks_heading(std::string_view word) { return is_among(word, kRemarks); }
 

@@ -18,6 +18,8 @@ bool is_type_name(std::string_view word);
 
 /// Whether it is a usual heading for a column of numbers, in one of several languages.
 bool is_number_heading(std::string_view word);
+/// The same for a column of names.
+bool is_text_heading(std::string_view word);
 
 /// `Notes` or `备注`.
 bool is_remarks_heading(std::string_view word);

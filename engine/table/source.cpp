@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "base/numbers.h"
-#include "base/text.h"
+#include "table/folding.h"
 
 namespace oddsmith::table {
 namespace {
@@ -26,16 +26,24 @@ char read_delimiter(const Value& value) {
   return text[0];
 }
 
-std::map<std::string, std::string> read_headers(const Value& columns, const TableLayout& layout) {
+void read_columns(const Value& columns, const TableLayout& layout, Source& source) {
   if (!layout.keep_other_columns) {
     std::vector<std::string_view> keys;
     keys.reserve(layout.columns.size());
     for (const TableColumn& column : layout.columns) keys.emplace_back(column.key);
     columns.allow_only(keys);
   }
-  std::map<std::string, std::string> headers;
-  for (const Value& entry : columns.as_table()) headers[entry.key] = entry.as_text();
-  return headers;
+  for (const Value& entry : columns.as_table()) {
+    if (entry.type != Value::Type::kBoolean || entry.as_boolean()) {
+      source.headers[entry.key] = entry.as_text();
+    } else if (std::ranges::any_of(layout.columns, [&](const TableColumn& column) {
+                 return column.required && column.key == entry.key;
+               })) {
+      entry.refuse("the header of this column, which the table must have");
+    } else {
+      source.unwanted.insert(folded(entry.key));
+    }
+  }
 }
 
 }  // namespace
@@ -47,7 +55,7 @@ Source read_source(const Value& value, const TableLayout& layout, Scope& scope) 
   Source source{.file = &value.require("table", "\"drops.csv\""),
                 .sheet = value.find("sheet"),
                 .encoding = value.find("encoding")};
-  if (const Value* columns = value.find("columns")) source.headers = read_headers(*columns, layout);
+  if (const Value* columns = value.find("columns")) read_columns(*columns, layout, source);
   if (const Value* per = value.find("per")) {
     source.per = scope.constant(*per);
     if (*source.per < 1) per->refuse("what the rates are out of, such as 100 or 10000");

@@ -18,6 +18,8 @@ struct Source {
   const Value* encoding = nullptr;
   /// By key, the headers that are not the key itself.
   std::map<std::string, std::string> headers;
+  /// Folded headers of columns to skip.
+  std::set<std::string> unwanted;
   std::optional<double> per;
   std::optional<DecimalMark> decimal;
   std::optional<char> delimiter;

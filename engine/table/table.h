@@ -24,6 +24,8 @@ struct TableColumn {
   bool expressions = false;
   /// Whether a cell such as `1-3` or `1~3` becomes the table `{ from = 1, to = 3 }`.
   bool ranges = false;
+  /// Whether equal texts put rows together, so that `Weapon` beside `weapon` is refused.
+  bool groups_rows = false;
 };
 
 struct TableLayout {

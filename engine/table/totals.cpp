@@ -10,6 +10,8 @@
 namespace oddsmith::table {
 namespace {
 
+using Holds = TableColumn::Holds;
+
 /// A total is often that of numbers which were then rounded for showing.
 constexpr double kRounding = 0.005;
 
@@ -20,32 +22,37 @@ enum class Label : std::uint8_t {
   kTotal
 };
 
+/// Whether the row leaves empty a column of names or states that `above` fills.
+bool lacks_name(const Sheet& sheet, const Header& header, const Row& row, const Row* above) {
+  return above != nullptr && std::ranges::any_of(header.fields, [&](const Field& field) {
+           const Cell* name = sheet.find(*above, field.column);
+           const bool names = field.wanted.holds == Holds::kText || field.wanted.required;
+           return names && name != nullptr && sheet.find(row, field.column) == nullptr;
+         });
+}
+
 Label label_of(const Sheet& sheet, const Header& header, const Row& row, const Row* above) {
-  Label label = Label::kOther;
-  std::size_t words = 0;
+  bool says_total = false;
+  bool hints = false;
+  bool has_name = false;
   for (const Cell& cell : sheet.cells(row)) {
     const Field* field = header.field_at(cell.column);
-    if (cell.sums && field != nullptr) label = std::max(label, Label::kHint);
-    if (cell.kind != Cell::Kind::kText || is_digit(cell.text[0])) continue;
-    if (field != nullptr && !is_rule(cell.text)) ++words;
+    hints = hints || (cell.sums && field != nullptr);
+    if (cell.kind != Cell::Kind::kText || is_digit(cell.text[0]) || is_rule(cell.text)) continue;
     const std::string word = folded(cell.text);
-    if (!mentions_total(word)) continue;
     // In a column of states or settings, `sum` may be a value like any other.
-    const bool sure =
-        is_total(word) && field != nullptr && field->wanted.holds != TableColumn::Holds::kAny;
-    label = std::max(label, sure ? Label::kTotal : Label::kHint);
+    const bool is_value = field != nullptr && field->wanted.holds == Holds::kAny;
+    const bool mentions = mentions_total(word);
+    if (mentions && is_total(word) && (!is_value || lacks_name(sheet, header, row, above))) {
+      says_total = true;
+    } else if (field != nullptr) {
+      has_name = has_name || !field->wanted.groups_rows;
+      hints = hints || (mentions && !is_value);
+    }
   }
-  const auto filled = [&](const Field& field) { return sheet.find(row, field.column) != nullptr; };
-  const auto required = [](const Field& field) { return field.wanted.required; };
-  const bool whole_record = std::ranges::count_if(header.fields, required) > 2 &&
-                            std::ranges::all_of(header.fields, filled);
-  if (whole_record) return Label::kOther;
-  if (label != Label::kOther || words > 0 || above == nullptr) return label;
-  const bool lacks_name = std::ranges::any_of(header.fields, [&](const Field& field) {
-    return field.wanted.holds == TableColumn::Holds::kText && !filled(field) &&
-           sheet.find(*above, field.column) != nullptr;
-  });
-  return lacks_name ? Label::kMissing : label;
+  if (says_total && !has_name) return Label::kTotal;
+  if (hints) return Label::kHint;
+  return !has_name && lacks_name(sheet, header, row, above) ? Label::kMissing : Label::kOther;
 }
 
 /// The sums of the columns, over all the data so far and since the last total.
@@ -76,6 +83,16 @@ class RunningSums {
     return found;
   }
 
+  /// Whether the row has a chance of 100%, as a total may that counts the chance of nothing.
+  bool is_certain(const Row& row) {
+    bool certain = false;
+    for_each_number(row, [&](const Sum& sum, double number) {
+      const Field& field = header_.fields[&sum - sums_.data()];
+      certain = certain || (field.wanted.holds == Holds::kChance && number == 1);
+    });
+    return certain;
+  }
+
   void begin_section() {
     for (Sum& sum : sums_) sum.recent = 0;
   }
@@ -90,7 +107,7 @@ class RunningSums {
   void for_each_number(const Row& row, const Visit& visit) {
     for (const Cell& cell : sheet_.cells(row)) {
       const Field* field = header_.field_at(cell.column);
-      if (field == nullptr || field->wanted.holds == TableColumn::Holds::kText) continue;
+      if (field == nullptr || field->wanted.holds == Holds::kText) continue;
       if (const auto number = reader_.number(row, cell, *field)) {
         visit(sums_[field - header_.fields.data()], number->value());
       }
@@ -114,6 +131,7 @@ std::vector<const Row*> without_totals(const Sheet& sheet, const Header& header,
   for (const Row* row : rows) {
     const Label label = label_of(sheet, header, *row, data.empty() ? nullptr : data.back());
     const bool adds_up = label != Label::kOther && sums.add_up_to(*row, data);
+    const bool last = row == rows.back();
     const auto refuse = [&](std::string_view doubt) {
       sheet.refuse(row->number, sheet.cells(*row)[0].column,
                    fmt::format("the row {} {}, {}", sheet.quote(*row), doubt, how_to_skip(*row)));
@@ -123,10 +141,9 @@ std::vector<const Row*> without_totals(const Sheet& sheet, const Header& header,
       sums.begin_section();
     } else if (label == Label::kTotal) {
       refuse("is called a total but is not the sum of the rows above; rename it");
-    } else if (adds_up && data.size() > 1 && row == rows.back() && label == Label::kHint) {
-      account.skip(*row, "a total");
-    } else if (adds_up && data.size() > 1 && (row == rows.back() || label == Label::kHint)) {
-      refuse("is the sum of the rows above, so it may be a total; give it another name");
+    } else if (label != Label::kOther && data.size() > 1 && (last || label == Label::kHint) &&
+               (adds_up || (last && sums.is_certain(*row)))) {
+      refuse("may be an item or a total; give it a plain name");
     } else {
       data.push_back(row);
     }

@@ -28,7 +28,7 @@ TableLayout item_layout() {
                       {.key = "weight"},
                       {.key = "need"},
                       {.key = "amount", .ranges = true},
-                      {.key = "group", .holds = Holds::kText}}};
+                      {.key = "group", .holds = Holds::kText, .groups_rows = true}}};
 }
 
 TableLayout jump_layout() {

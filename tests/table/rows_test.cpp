@@ -41,7 +41,8 @@ TEST(TableRows, WhatIsSkippedIsTold) {
 }
 
 TEST(TableRows, RowsInDoubtAreRefusedUntilSkipped) {
-  for (const std::string last : {"Total,0.9", ",0.3", "shield,", "#shield,0.3"}) {
+  for (const std::string last :
+       {"Total,0.9", ",0.3", "Total drops,100%", "shield,", "#shield,0.3"}) {
     const std::string file = "name,rate\na,0.1\nb,0.2\n" + last;
     EXPECT_THAT(rows_of(file), testing::AllOf(HasSubstr("t.csv:4:"), HasSubstr("skip_rows = [4]")));
     EXPECT_EQ(rows_of(file, "skip_rows = [4]"), kClean);
@@ -54,6 +55,25 @@ TEST(TableRows, DataThatLooksLikeSomethingElseIsKept) {
   EXPECT_EQ(rows_of("from,to,p\nstart,sum,chance\nsum,total,1\n", "", transition_layout()),
             "from=start to=sum p=chance; from=sum to=total p=1");
   EXPECT_THAT(rows_of("name,rate\nsword,TBD\nb,0.2\n"), refused_at("2:2", "not a number"));
+}
+
+TEST(TableRows, WordsInRemarksAndGuessesDropNoItem) {
+  EXPECT_EQ(rows_of("name,need,note\na,1\nb,1\nc,2,total\n"),
+            "name=a need=1; name=b need=1; name=c need=2");
+  EXPECT_THAT(rows_of("name,rate\nsword,low chance\nb,0.2\n"), refused_at("2:2", "not a number"));
+}
+
+TEST(TableRows, ATotalOfTransitionsIsNoState) {
+  EXPECT_EQ(rows_of("from,to,p\na,b,0.5\na,a,0.5\nTotal,,1\n", "", transition_layout()),
+            "from=a to=b p=0.5; from=a to=a p=0.5");
+}
+
+TEST(TableRows, NearMissesAreRefused) {
+  const std::string file = "name,Needed\na,3\n";
+  EXPECT_THAT(rows_of(file), refused_at("1:2", "`need`"));
+  EXPECT_EQ(rows_of(file, "columns.need = 'needed'"), "name=a need=3");
+  EXPECT_EQ(rows_of(file, "columns.need = false"), "name=a");
+  EXPECT_THAT(rows_of("group,rate\nArms,0.1\narms,0.2\n"), refused_at("3:1", "`Arms` and `arms`"));
 }
 
 TEST(TableRows, AnUnquotedCommaInANumberIsRefused) {

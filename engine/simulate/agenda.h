@@ -21,6 +21,8 @@ std::vector<std::size_t> counters_asked(const Questions& questions);
 struct Agenda {
   Agenda(const Questions& questions, const SimulationOptions& options);
 
+  bool is_only_about_ends() const { return snapshots.empty() && long_runs.empty(); }
+
   /// A game is played until it ends or would pass this length. It then has the fate below.
   double turns = 0;
   GameRecord::Fate fate_beyond = GameRecord::Fate::kLeft;

@@ -1,5 +1,7 @@
 #include "simulate/walker.h"
 
+#include "simulate/dice/dice_walker.h"
+#include "simulate/walk/abreast_walker.h"
 #include "simulate/walk/rules_token.h"
 #include "simulate/walk/token_walker.h"
 #include "simulate/walk/track.h"
@@ -9,7 +11,11 @@ namespace oddsmith {
 std::unique_ptr<Walker> graph_walker(const StateGraph& graph, const Weights& weights,
                                      const Questions& questions, const SimulationOptions& options) {
   CHECK(!graph.has_choices());
+  if (auto walker = dice::dice_walker(graph, weights, questions, options)) return walker;
   auto track = std::make_shared<const walk::Track>(graph, weights, questions);
+  if (graph.traits.copies == 1) {
+    if (auto walker = walk::abreast_walker(track, questions, options)) return walker;
+  }
   return walk::token_walker(walk::tokens_on(std::move(track)), graph.traits.copies, questions,
                             options);
 }

@@ -21,6 +21,27 @@ constexpr double kMaxSteps = 1e9;
 constexpr double kFewestTrialSteps = 256;
 constexpr double kTrialDriftErrors = 3;
 
+/// A token that starts again whenever its game ends.
+class Replay final : public Token {
+ public:
+  explicit Replay(std::unique_ptr<Token> token) : token_(std::move(token)) {}
+
+  Place restart() override {
+    const Place start = token_->restart();
+    return start.has_ended() ? Place{.frozen = true} : start;
+  }
+  Step draw(RandomStream& random) override { return token_->draw(random); }
+  Place take_step() override {
+    const Place place = token_->take_step();
+    return place.has_ended() ? restart() : place;
+  }
+  std::int64_t value(std::size_t variable) const override { return token_->value(variable); }
+  bool can_lower(std::size_t counter) const override { return token_->can_lower(counter); }
+
+ private:
+  std::unique_ptr<Token> token_;
+};
+
 /// Follows one metric through a stretch of a game.
 class Gauge {
  public:
@@ -101,7 +122,7 @@ double measure(Seat& seat, double from, double to, std::span<Gauge> gauges) {
     return true;
   });
   for (Gauge& gauge : gauges) gauge.end(to);
-  return seat.place().has_ended() ? 0 : std::max(longest, seat.usual_step_turns());
+  return std::max(longest, seat.usual_step_turns());
 }
 
 }  // namespace
@@ -143,7 +164,9 @@ void LongRun::read(StreamAddress address, std::uint64_t games, Tally& tally) con
 double LongRun::play(const StreamAddress& address, std::uint64_t games, double turns,
                      Tally& tally) const {
   RandomStream random(address);
-  Seat seat(make_token_(), questions_->vocabulary.counters.size(), random, options_);
+  std::unique_ptr<Token> token = make_token_();
+  if (!questions_->vocabulary.endless) token = std::make_unique<Replay>(std::move(token));
+  Seat seat(std::move(token), questions_->vocabulary.counters.size(), random, options_);
   seat.restart();
   std::vector<Gauge> gauges;
   gauges.reserve(metrics_.size());

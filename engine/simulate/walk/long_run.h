@@ -9,7 +9,7 @@
 namespace oddsmith::walk {
 
 /// Measures rates and shares. Each game is one independent reading, so the standard error covers
-/// games that settle in different closed classes too.
+/// games that settle in different closed classes too. A game that ends is played again and again.
 ///
 /// A game is read in its second half, and once before, during its warm-up. If the two readings
 /// differ by more than chance explains, the start has not been forgotten and there is no answer.

@@ -90,7 +90,7 @@ class TokenWalker final : public Walker {
         questions_(questions),
         options_(options),
         agenda_(questions, options) {
-    CHECK(seats == 1 || (agenda_.snapshots.empty() && agenda_.long_runs.empty()));
+    CHECK(seats == 1 || agenda_.is_only_about_ends());
     if (!agenda_.long_runs.empty()) long_run_.emplace(make_token_, questions, options);
   }
 

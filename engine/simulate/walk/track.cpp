@@ -151,6 +151,9 @@ void Track::mark_stuck(const StateGraph& graph) {
 
 void Track::mark_transient(const StateGraph& graph) {
   const Components components = find_components(graph, reachable_states(graph));
+  // A game that surely ends is played again and again, and so comes back to every state.
+  if (std::ranges::none_of(components.states, [&](StateId state) { return place(state).stuck; }))
+    return;
   for (std::size_t c = 0; c < components.size(); ++c) {
     const auto has_way_out = [&](StateId state) {
       return std::ranges::any_of(graph.edges_of(state), [&](Edge edge) {

@@ -1,4 +1,7 @@
 // The plain way to the exact answers: the matrix I - P in Eigen, and SparseLU.
+// g++ 12 takes its own AVX-512 intrinsics for uses of uninitialised values.
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+
 #include <benchmark/benchmark.h>
 
 #include <Eigen/SparseLU>

@@ -86,15 +86,22 @@ class GaussSeidel final : public RoughSolver {
     const std::vector<double> b(values.begin(), values.end());
     std::ranges::fill(values, 0);
     const auto limit = static_cast<std::uint64_t>(iteration_limit(*equations_, 1e10, 2e5));
+    double earlier_change = kInfinity;
     for (std::uint64_t sweeps = 1; sweeps <= limit; ++sweeps) {
       throw_if_stopped(stop_);
-      if (sweep_changes_little(b, values)) return {.iterations = sweeps};
+      const auto [change, largest] = sweep(b, values);
+      if (change <= kGain * largest) return {.iterations = sweeps};
+      // The gain takes 30 halvings, so at a slower pace than this the limit comes first.
+      if (sweeps % (limit / 16) == 0 && change > std::exchange(earlier_change, change) / 2) {
+        return {.iterations = sweeps, .settled = false};
+      }
     }
     return {.iterations = limit, .settled = false};
   }
 
  private:
-  bool sweep_changes_little(std::span<const double> b, std::span<double> x) const {
+  /// Returns the largest change and the largest value.
+  std::pair<double, double> sweep(std::span<const double> b, std::span<double> x) const {
     const Equations& equations = *equations_;
     double largest = 0;
     double change = 0;
@@ -108,7 +115,7 @@ class GaussSeidel final : public RoughSolver {
       largest = std::max(largest, std::abs(value));
       x[row] = value;
     }
-    return change <= kGain * largest;
+    return {change, largest};
   }
 
   const Equations* equations_ = nullptr;

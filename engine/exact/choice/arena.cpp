@@ -44,7 +44,10 @@ OptionMask Arena::options_of(const Strategy& strategy) const {
 }
 
 StateGraph Arena::keeping(const OptionMask& kept) const {
-  StateGraph graph{.start = graph_->start, .endings = graph_->endings, .first_edge = {0}};
+  StateGraph graph;
+  graph.start = graph_->start;
+  graph.endings = graph_->endings;
+  graph.first_edge = {0};
   for (std::size_t state = 0; state < state_count(); ++state) {
     for (const std::uint32_t option : options(state)) {
       if (!kept[option]) continue;

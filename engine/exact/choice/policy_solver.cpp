@@ -138,7 +138,9 @@ void PolicySolver<Real>::substitute(std::uint32_t rank, Real chance, Row& into) 
 /// One more state, an ending, stands for all that is outside.
 template <typename Real>
 StateGraph PolicySolver<Real>::graph_of(std::span<const std::uint32_t> policy) const {
-  StateGraph graph{.endings = std::vector(game_.size(), kNotEnded), .first_edge = {0}};
+  StateGraph graph;
+  graph.endings.assign(game_.size(), kNotEnded);
+  graph.first_edge = {0};
   for (const std::uint32_t option : policy) {
     if (const std::uint32_t source = game_.option(option).source; source == kNoOption) {
       // Stopping is worth 0 whatever the chance of its edge.

@@ -1,0 +1,111 @@
+#include <array>
+
+#include "base/text.h"
+#include "config/toml.h"
+#include "models/catalog.h"
+#include "models/rules/referee.h"
+#include "models/rules/summary.h"
+
+namespace oddsmith {
+namespace {
+
+constexpr std::size_t kLinesShown = 60;
+
+std::string as_written(const Value& value) {
+  if (value.type == Value::Type::kInput) return "(swept)";
+  if (value.type == Value::Type::kList) return "[" + counted(value.items.size(), "value") + "]";
+  return ticked(value.type == Value::Type::kText ? value.text : write_inline(value));
+}
+
+/// Such as "; sets level = `level + 1`", for each of the keys that a rule or an outcome has.
+std::string clauses(const Value& table) {
+  std::string text;
+  if (const Value* when = table.find("when")) text += "; when " + as_written(*when);
+  for (const std::string_view key : {"roll", "set", "cost"}) {
+    const Value* entries = table.find(key);
+    if (entries == nullptr || entries->items.empty()) continue;
+    std::vector<std::string> parts;
+    for (const Value& entry : entries->items) parts.push_back(entry.key + " = " + as_written(entry));
+    text += fmt::format("; {}s {}", key, join(parts, ", "));
+  }
+  return text.empty() ? text : text.replace(0, 1, ":");
+}
+
+std::string aim_in_words(const Rulebook& book, const Aim& aim, const Value& choose) {
+  std::string text =
+      fmt::format("the player picks among the rules that apply, for the {} {}",
+                  aim.maximize ? "highest" : "lowest",
+                  aim.of_ending ? "chance of the ending " + ticked(book.endings[aim.subject])
+                                : "mean of " + ticked(book.counters[aim.subject]));
+  if (const Value* opponent = choose.find("opponent")) {
+    text += "; an opponent picks when " + as_written(*opponent);
+  }
+  return text;
+}
+
+/// The rules of `model`, from which `book` was read, in the order in which they take effect.
+std::vector<std::string> outline(const Value& model, const Rulebook& book) {
+  std::vector<std::string> lines;
+  if (const Value* definitions = model.find("let")) {
+    for (const Value& entry : definitions->items) {
+      lines.push_back(fmt::format("let {} = {}", entry.key, as_written(entry)));
+    }
+  }
+  for (const std::string& ending : book.endings) {
+    lines.push_back(fmt::format("ends as {} when {}", ticked(ending),
+                                as_written(*model.find("end")->find(ending))));
+  }
+  if (book.endings.empty()) lines.emplace_back("the game is endless");
+  if (book.aim) lines.push_back(aim_in_words(book, *book.aim, *model.find("choose")));
+  const std::span<const Value> rules = tables_of(*model.find("rule"));
+  for (std::size_t number = 0; number < rules.size(); ++number) {
+    lines.push_back(book.rules[number].title + clauses(rules[number]));
+    const Value* outcomes = rules[number].find("outcomes");
+    if (outcomes == nullptr) continue;
+    for (const Value& outcome : tables_of(*outcomes)) {
+      const Value* chance = outcome.find("p");
+      lines.push_back("  with chance " + (chance ? as_written(*chance) : "1") + clauses(outcome));
+    }
+  }
+  if (const std::size_t all = lines.size(); all > kLinesShown) {
+    lines.resize(kLinesShown);
+    lines.push_back("and " + counted(all - kLinesShown, "more line"));
+  }
+  return lines;
+}
+
+class RulesModel final : public Model {
+ public:
+  RulesModel(const Value& model, Scope& scope)
+      : book_(read_rulebook(model, scope)), outline_(outline(model, book_)) {}
+
+  Vocabulary vocabulary() const override {
+    return vocabulary_of(book_.counters, book_.endings, book_.variables);
+  }
+
+  std::unique_ptr<Rules> rules(const Point& point) const override {
+    return std::make_unique<Referee>(book_, point);
+  }
+
+  std::vector<std::string> describe(Inputs inputs) const override {
+    Referee referee(book_, {.inputs = inputs});
+    std::vector<std::string> lines = describe_first_moves(referee, vocabulary());
+    lines.insert(lines.begin(), outline_.begin(), outline_.end());
+    return lines;
+  }
+
+ private:
+  Rulebook book_;
+  std::vector<std::string> outline_;
+};
+
+}  // namespace
+
+Family rules_family() {
+  static constexpr std::array<std::string_view, 5> kKeys{"state", "let", "end", "rule", "choose"};
+  return {"rules", kKeys, [](const Value& model, Scope& scope) -> std::unique_ptr<Model> {
+            return std::make_unique<RulesModel>(model, scope);
+          }};
+}
+
+}  // namespace oddsmith

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 
 #include "graph/explore.h"
@@ -164,7 +165,8 @@ std::vector<Place> random_game(std::mt19937& random, bool two_sides,
 }
 
 void expect_same(double found, double truth) {
-  std::isinf(truth) ? [&] { EXPECT_EQ(found, truth); }() : [&] { EXPECT_NEAR(found, truth, 1e-9); }();
+  std::isinf(truth) ? [&] { EXPECT_EQ(found, truth); }()
+                    : [&] { EXPECT_NEAR(found, truth, 1e-9); }();
 }
 
 void expect_brute_force_agrees(Aim aim, bool two_sides, const std::vector<double>& costs) {
@@ -207,16 +209,16 @@ TEST(BestPlay, CostsAgainstAnOpponentMatchBruteForce) {
 
 TEST(BestPlay, TiesGoToTheFirstOptionThatEndsTheGame) {
   const Option wait{{1, 1, 0}};
-  const Played played = play({{false, {wait, {{kWon, 1, 5}}}},
-                              {false, {wait, {{kLost, 1, 5 + 1e-13}}, {{kWon, 1, 5}}}}},
-                             kLeastCost);
+  const Played played = play(
+      {{false, {wait, {{kWon, 1, 5}}}}, {false, {wait, {{kLost, 1, 5 + 1e-13}}, {{kWon, 1, 5}}}}},
+      kLeastCost);
   EXPECT_EQ(played.policy, (std::vector<std::uint32_t>{0, 1}));
 }
 
 TEST(BestPlay, TiesPreferASureEndToAPossibleOne) {
-  const Played played = play(
-      {{false, {{{1, 0.5, 1}, {kLost, 0.5, 1}}, {{kLost, 1, 1}}}}, {false, {{{1, 1, 1}}}}},
-      kMostWins);
+  const Played played =
+      play({{false, {{{1, 0.5, 1}, {kLost, 0.5, 1}}, {{kLost, 1, 1}}}}, {false, {{{1, 1, 1}}}}},
+           kMostWins);
   EXPECT_EQ(played.policy[0], 1);
 }
 
@@ -244,8 +246,8 @@ TEST(BestPlay, FindsAGainThatOneMoveHidesFromADouble) {
 
 TEST(BestPlay, AdmitsAGainThatNoPrecisionShows) {
   const auto attempt = [](double chance) { return Option{{kWon, chance, 1}, {1, 1, 1}}; };
-  EXPECT_FALSE(
-      play({{false, {attempt(1e-60), attempt(2e-60)}}, {false, {{{0, 1, 1}}}}}, kLeastCost).converged);
+  EXPECT_FALSE(play({{false, {attempt(1e-60), attempt(2e-60)}}, {false, {{{0, 1, 1}}}}}, kLeastCost)
+                   .converged);
 }
 
 TEST(BestPlay, AnOpponentDoesNotStallForNothing) {
@@ -272,7 +274,8 @@ TEST(BestPlay, ALargeTangledComponentMatchesValueIteration) {
     place = {random() % 2 == 0, std::vector<Option>(2)};
     for (Option& option : place.options) {
       option.push_back({random() % 2 ? kWon : kLost, 0.25, 1});
-      for (int k = 0; k < 3; ++k) option.push_back({std::int64_t(random() % places.size()), 0.25, 1});
+      for (int k = 0; k < 3; ++k)
+        option.push_back({std::int64_t(random() % places.size()), 0.25, 1});
     }
   }
   // A quarter of the games end at each move, so 90 rounds leave an error under 1e-11.

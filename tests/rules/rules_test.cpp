@@ -23,7 +23,7 @@ std::string rules(std::string_view model, std::string_view metrics = "'mean'") {
 TEST(Rules, HiHoCherryOTakesThePublishedSpins) {
   // The mean of 15.8 spins is published; the further digits solve its eleven equations.
   const Answers game(rules(R"(end = { done = "x >= 10" }
-    rule = [{ roll = { spin = "d7" }, set = { x = "max(0, x + change[spin - 1])" } }]
+    rule = [{ roll = { spin = "d7" }, set = { x = 'max(0, x + change[spin - 1])' } }]
     [params]
     change = [1, 2, 3, 4, -2, -2, -10])",
                            "'mean', 'p95'"));
@@ -33,8 +33,9 @@ TEST(Rules, HiHoCherryOTakesThePublishedSpins) {
 
 TEST(Rules, EnhancementTakesTheAttemptsThatPlayersPublish) {
   // Armour in Dungeon & Fighter, to +11, +12 and +14.
-  const Answers game(example("enhancement", "[sweep]\ntarget = [11, 12, 14]\n[analysis]\n"
-                                            "metrics = ['mean', 'mean_broken']"));
+  const Answers game(example("enhancement",
+                             "[sweep]\ntarget = [11, 12, 14]\n[analysis]\n"
+                             "metrics = ['mean', 'mean_broken']"));
   EXPECT_NEAR(game("mean", 0), 68.71, 0.005);
   EXPECT_NEAR(game("mean", 1), 464.76, 0.005);
   EXPECT_NEAR(game("mean", 2), 25599.00, 0.01);
@@ -79,7 +80,7 @@ TEST(Rules, DotasConstantGivesItsPublishedRate) {
 TEST(Rules, ASteepLadderKeepsItsDigits) {
   const Answers game(rules(R"(end = { done = "x == 40" }
     [[model.rule]]
-    outcomes = [{ p = 0.2, set = { x = "x + 1" } }, { p = "rest", set = { x = "max(0, x - 1)" } }])"));
+    outcomes = [{ p = 0.2, set = { x = "x + 1" } }, { p = "rest", set = { x = 'max(0, x - 1)' } }])"));
   double step = 0;
   double mean = 0;
   for (int level = 0; level < 40; ++level) mean += step = 5 + 4 * step;
@@ -114,13 +115,14 @@ void expect_same_lengths(const Answers& one, const Answers& other) {
 
 TEST(Rules, ABoardEqualsItsOwnKind) {
   const Answers as_rules(rules(R"(end = { done = "x == 20" }
-    let = { cell = "if(x + d > 20, x, x + d)" }
+    let = { cell = 'if(x + d > 20, x, x + d)' }
     [[model.rule]]
     roll = { d = "d6" }
-    set = { x = "if(cell == 3, 12, if(cell == 17, 4, if(cell == 19, 8, cell)))" })",
+    set = { x = 'if(cell == 3, 12, if(cell == 17, 4, if(cell == 19, 8, cell)))' })",
                                "'mean', 'sd', 'p50', 'p99'"));
   expect_same_lengths(
-      as_rules, Answers("[model]\nkind = 'board'\ncells = 20\njumps = [[3, 12], [17, 4], [19, 8]]"));
+      as_rules,
+      Answers("[model]\nkind = 'board'\ncells = 20\njumps = [[3, 12], [17, 4], [19, 8]]"));
 }
 
 TEST(Rules, ALootTableEqualsItsOwnKind) {
@@ -131,7 +133,7 @@ TEST(Rules, ALootTableEqualsItsOwnKind) {
     [[model.rule]]
     outcomes = [
       { p = "5%", set = { swords = 1 } },
-      { p = "20%", set = { shields = "min(3, shields + 1)" } },
+      { p = "20%", set = { shields = 'min(3, shields + 1)' } },
       { p = "rest" },
     ])");
   expect_same_lengths(as_rules, Answers(R"([model]
@@ -142,7 +144,7 @@ TEST(Rules, ALootTableEqualsItsOwnKind) {
 
 TEST(Rules, SeveralDiceReachChancesCostsAndDefinitions) {
   const Answers game(rules(R"(end = { hit = "x == 1", miss = "x == 2" }
-    let = { best = "max(a, b)" }
+    let = { best = 'max(a, b)' }
     [[model.rule]]
     roll = { a = "d6", b = "d6" }
     cost = { gold = "a * b" }

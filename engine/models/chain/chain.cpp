@@ -12,7 +12,9 @@
 namespace oddsmith {
 namespace {
 
-bool is_counter(const Value& cell) { return cell.key != "from" && cell.key != "to" && cell.key != "p"; }
+bool is_counter(const Value& cell) {
+  return cell.key != "from" && cell.key != "to" && cell.key != "p";
+}
 
 std::string state_name(const Value& value) {
   if (value.type == Value::Type::kNumber) return fmt::format("{}", value.number + 0.0);
@@ -31,20 +33,12 @@ std::optional<std::int64_t> number_in(const std::string& name) {
 /// Drops the columns of a table file in which no cell is a number or an expression: remarks.
 void drop_remarks(Value& rows, Scope& scope) {
   Scope trial = scope;
-  const auto is_amount = [&](const Value& cell) {
-    try {
-      trial.number(cell, Use::kSlot);
-      return true;
-    } catch (const InputError&) {
-      return false;
-    }
-  };
   std::map<std::string, bool> counts;
   for (const Value& row : rows.items) {
     for (const Value& cell : row.items) {
       if (!is_counter(cell) || cell.key == "turns") continue;
       bool& known = counts[cell.key];
-      known = known || (is_name(cell.key) && is_amount(cell));
+      known = known || (is_name(cell.key) && compiles(cell, trial));
     }
   }
   for (const auto& [key, is_kept] : counts) {
@@ -104,14 +98,16 @@ class ChainReader {
       Outcome outcome{.chance = read_chance(chance, scope_)};
       for (const Value& cell : row.items) {
         if (!is_counter(cell)) continue;
-        outcome.costs.push_back({counter_of(cell, chain_.counters), scope_.number(cell, Use::kSlot)});
+        outcome.costs.push_back(
+            {counter_of(cell, chain_.counters), scope_.number(cell, Use::kSlot)});
       }
       if (row.find("turns") == nullptr) outcome.costs.push_back({kLength, one_turn_});
 
       ChainState& state = chain_.states[from];
       const auto is_rest = [](const Outcome& other) { return !other.chance; };
       if (is_rest(outcome) && std::ranges::any_of(state.outcomes, is_rest)) {
-        throw InputError(chance.location, "the state {} has a `rest` already; give this row a chance",
+        throw InputError(chance.location,
+                         "the state {} has a `rest` already; give this row a chance",
                          ticked(state.name));
       }
       if (state.outcomes.empty()) state.location = chance.location;
@@ -133,9 +129,8 @@ class ChainReader {
 
   /// Where states are numbers, one may be given by an expression.
   bool is_computed(const Value& value) const {
-    return chain_.numbered &&
-           (value.type == Value::Type::kInput ||
-            (value.type == Value::Type::kText && !number_in(value.text)));
+    return chain_.numbered && (value.type == Value::Type::kInput ||
+                               (value.type == Value::Type::kText && !number_in(value.text)));
   }
 
   ChainState& state_at(const Value& value) {

@@ -34,6 +34,9 @@ std::string name_of(const Value& table) {
   return name != nullptr ? printable(name->as_text()) : "";
 }
 
+/// An expression of the entry's name, which compiles whether that is a number or an array.
+Value mention(const Value& entry) { return Value::of_text(entry.key + "[0]", entry.location); }
+
 class RulebookReader {
  public:
   RulebookReader(const Value& model, Scope& scope) : model_(model), scope_(scope) {}
@@ -83,7 +86,8 @@ class RulebookReader {
     const bool is_variable = std::ranges::count(book_.variables, entry.key) > 0;
     if (is_variable || (state_.definitions != nullptr && state_.definitions->find(entry.key))) {
       throw InputError(entry.key_location, "{} is already {}; give one of them another name",
-                       ticked(entry.key), is_variable ? "a variable of `state`" : "defined in `let`");
+                       ticked(entry.key),
+                       is_variable ? "a variable of `state`" : "defined in `let`");
     }
     declared_.push_back(&entry);
   }
@@ -175,7 +179,9 @@ class RulebookReader {
 
   void find_odds_variables(Rule& rule) const {
     for (std::size_t variable = 0; variable < book_.variables.size(); ++variable) {
-      const auto cost_reads = [&](const Cost& cost) { return cost.amount.reads_variable(variable); };
+      const auto cost_reads = [&](const Cost& cost) {
+        return cost.amount.reads_variable(variable);
+      };
       const auto reads = [&](const Outcome& outcome) {
         return (outcome.chance && outcome.chance->reads_variable(variable)) ||
                std::ranges::any_of(outcome.costs, cost_reads);
@@ -185,7 +191,8 @@ class RulebookReader {
   }
 
   void read_choice(const Value& choose) {
-    if (choose.type != Value::Type::kTable) choose.refuse("an aim such as { minimize = \"turns\" }");
+    if (choose.type != Value::Type::kTable)
+      choose.refuse("an aim such as { minimize = \"turns\" }");
     choose.allow_only({"minimize", "maximize", "opponent"});
     const Value* most = choose.find("maximize");
     const Value* least = choose.find("minimize");
@@ -220,15 +227,15 @@ class RulebookReader {
     Locals locals = state_;
     locals.variables.insert(locals.variables.end(), dice_.begin(), dice_.end());
     for (const Value& entry : state_.definitions->items) {
-      // With an index, an array compiles as well as a number does.
-      trial.number(Value::of_text(entry.key + "[0]", entry.location), Use::kSlot, locals);
+      trial.number(mention(entry), Use::kSlot, locals);
     }
   }
 
   /// A parameter may give a variable of its own name the first value, but must not be lost.
   void check_hidden_parameters() const {
+    Scope trial = scope_;
     for (const Value* entry : declared_) {
-      if (!scope_.declares(entry->key) || scope_.names_read().contains(entry->key)) continue;
+      if (scope_.names_read().contains(entry->key) || !compiles(mention(*entry), trial)) continue;
       throw InputError(entry->key_location,
                        "{} would hide the parameter of that name; rename one of them",
                        ticked(entry->key));
@@ -247,6 +254,15 @@ class RulebookReader {
 
 Rulebook read_rulebook(const Value& model, Scope& scope) {
   return RulebookReader(model, scope).read();
+}
+
+bool compiles(const Value& value, Scope& scope) {
+  try {
+    scope.number(value, Use::kSlot);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 std::span<const Value> tables_of(const Value& value) {

@@ -53,6 +53,9 @@ struct Rulebook {
 
 Rulebook read_rulebook(const Value& model, Scope& scope);
 
+/// Whether `value` is a number, or an expression of parameters. These then count as read.
+bool compiles(const Value& value, Scope& scope);
+
 /// The tables of a list that is not empty. One table, as `[model.rule]` gives, is a list of one.
 std::span<const Value> tables_of(const Value& value);
 

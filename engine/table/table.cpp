@@ -1,13 +1,12 @@
 #include "table/table.h"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "base/text.h"
 #include "table/body.h"
 #include "table/cell_reader.h"
 #include "table/delimited.h"
-#include "table/folding.h"
+#include "table/groups.h"
 #include "table/limits.h"
 #include "table/totals.h"
 #include "table/workbook.h"
@@ -66,22 +65,6 @@ void check_units(const Sheet& sheet, const Header& header, const Source& source,
   if (source.per && !has_chances) {
     sheet.refuse(header.row->number, 1,
                  "`per` scales rates, but this table has no column of them; remove `per`");
-  }
-}
-
-void refuse_two_spellings(const Sheet& sheet, const Field& field,
-                          std::span<const Row* const> rows) {
-  std::unordered_map<std::string, std::string_view> spellings;
-  for (const Row* row : rows) {
-    const Cell* cell = sheet.find(*row, field.column);
-    if (cell == nullptr) continue;
-    const std::string_view first =
-        spellings.try_emplace(folded(cell->text), cell->text).first->second;
-    if (first == cell->text || composed(first) == composed(cell->text)) continue;
-    sheet.refuse(
-        row->number, field.column,
-        fmt::format("{} and {} under {} may be one or two; spell them alike, or plainly apart",
-                    ticked(first), ticked(cell->text), ticked(field.heading)));
   }
 }
 
@@ -157,7 +140,7 @@ Value read(const Value& named, const TableLayout& layout, Scope& scope) {
   }
 
   for (const Field& field : header.fields) {
-    if (field.wanted.groups_rows) refuse_two_spellings(sheet, field, rows);
+    if (field.wanted.groups_rows) check_groups(sheet, field, rows);
   }
 
   const RecordMaker maker(sheet, header, reader);

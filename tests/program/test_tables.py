@@ -182,7 +182,8 @@ def test_other_formats_are_named(tmp_path, workbook, refusal):
 
 
 def test_a_workbook_that_unpacks_too_far_is_refused(tmp_path, refusal):
-    with zipfile.ZipFile(tmp_path / "t.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    path = tmp_path / "t.xlsx"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         with archive.open("xl/workbook.xml", "w") as part:
             for _ in range(401):
                 part.write(b" " * 1_000_000)

@@ -76,6 +76,12 @@ TEST(TableRows, NearMissesAreRefused) {
   EXPECT_THAT(rows_of("group,rate\nArms,0.1\narms,0.2\n"), refused_at("3:1", "`Arms` and `arms`"));
 }
 
+TEST(TableRows, GroupsNamedOnlyOnTheirFirstRowsAreRefused) {
+  EXPECT_THAT(rows_of("group,rate\nx,0.1\n,0.2\ny,0.4\n"), refused_at("3:1", "same as above"));
+  EXPECT_EQ(rows_of("group,rate\nx,0.1\nx,0.2\n,0.4\n"),
+            "group=x rate=0.1; group=x rate=0.2; rate=0.4");
+}
+
 TEST(TableRows, AnUnquotedCommaInANumberIsRefused) {
   EXPECT_THAT(rows_of("name,rate\na,0,1\n"), refused_at("2:2", "decimal comma"));
   EXPECT_THAT(rows_of("name,weight,need\na,1,000,2\n"), refused_at("2:2", "in quotes"));

@@ -20,11 +20,16 @@ Layout layout_of(const Job& job) {
   const Questions& questions = job.questions();
   Layout layout{.columns = questions.columns, .compress = job.analysis().compress};
   for (const Axis& axis : job.grid().axes()) layout.axes.push_back(layout_axis(axis));
+  const auto set_kind = [&](std::size_t column, std::string_view kind) {
+    if (column != kNoColumn) layout.kinds[questions.columns[column].name] = kind;
+  };
   for (const Metric& metric : questions.metrics) {
+    set_kind(metric.sim_se_column, kStandardErrorKind);
+    set_kind(metric.sim_low_column, kLimitKind);
+    set_kind(metric.sim_high_column, kLimitKind);
     if (!is_chance(metric, questions.vocabulary)) continue;
-    for (const std::size_t column : {metric.column, metric.sim_column}) {
-      if (column != kNoColumn) layout.chances.insert(questions.columns[column].name);
-    }
+    set_kind(metric.column, kChanceKind);
+    set_kind(metric.sim_column, kChanceKind);
   }
   add_fixed_labels(layout);
   check_layout(layout, job.config().root.location);

@@ -33,7 +33,7 @@ void read_series(ByteReader& in, Series& series) {
 }
 
 std::size_t bytes_at_most(const ResultBlock& block) {
-  std::size_t words = 2 * block.rows() + 2 * block.numbers.size() + 32;
+  std::size_t words = block.rows() + block.rows() / 4 + 2 * block.numbers.size() + 32;
   for (const auto& column : block.numbers) words += column.size();
   for (const auto& column : block.series) {
     for (const Series& series : column) words += 4 + series.values.size();

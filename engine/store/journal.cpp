@@ -15,11 +15,10 @@ std::size_t memory_of(const Record& record) { return 2 * sizeof record + record.
 Journal::Journal(std::filesystem::path folder, std::uint64_t fingerprint, double save_every)
     : folder_(std::move(folder)), fingerprint_(fingerprint), save_every_(save_every) {}
 
-void Journal::add(Record record) {
-  auto shared = std::make_shared<const Record>(std::move(record));
+void Journal::add(std::shared_ptr<const Record> record) {
   const std::lock_guard lock(mutex_);
-  held_bytes_ += memory_of(*shared);
-  held_.push_back(std::move(shared));
+  held_bytes_ += memory_of(*record);
+  held_.push_back(std::move(record));
 }
 
 template <typename Condition>
@@ -38,7 +37,7 @@ void Journal::save_if(Condition condition) {
   saved_.insert(saved_.end(), table.extents.begin(), table.extents.end());
   held_.erase(held_.begin(), held_.begin() + std::ssize(records));
   for (const auto& record : records) held_bytes_ -= memory_of(*record);
-  saved_at_ = age();
+  saved_at_ = age_.seconds();
 }
 
 void Journal::save_if_full() {
@@ -46,26 +45,24 @@ void Journal::save_if_full() {
 }
 
 void Journal::save_if_due() {
-  save_if([this] { return age() - saved_at_ >= interval(); });
+  save_if([this] { return age_.seconds() - saved_at_ >= interval(); });
 }
 
 void Journal::save() {
   save_if([] { return true; });
 }
 
-double Journal::interval() const { return std::max(save_every_, std::min(age() / 100, 30.0)); }
+double Journal::interval() const {
+  return std::max(save_every_, std::min(age_.seconds() / 100, 30.0));
+}
 
-bool Journal::is_long() const { return age() > 10; }
+bool Journal::is_long() const { return age_.seconds() > 10; }
 
 std::vector<Extent> Journal::extents() const {
   const std::lock_guard lock(mutex_);
   std::vector<Extent> extents = saved_;
   for (const auto& record : held_) extents.push_back({.piece = record->head.piece, .held = record});
   return extents;
-}
-
-double Journal::age() const {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
 
 }  // namespace oddsmith

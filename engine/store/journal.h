@@ -1,12 +1,12 @@
 #pragma once
 
-#include <chrono>
 #include <filesystem>
 #include <memory>
 #include <mutex>
 #include <vector>
 
 #include "store/part.h"
+#include "store/stopwatch.h"
 
 namespace oddsmith {
 
@@ -16,7 +16,7 @@ class Journal {
  public:
   Journal(std::filesystem::path folder, std::uint64_t fingerprint, double save_every);
 
-  void add(Record record);
+  void add(std::shared_ptr<const Record> record);
   void save_if_full();
   void save_if_due();
   /// Throws Failure, and then still holds the work.
@@ -32,14 +32,13 @@ class Journal {
   static constexpr std::size_t kMaxHeldBytes = std::size_t{32} << 20;
 
  private:
-  double age() const;
   template <typename Condition>
   void save_if(Condition condition);
 
   std::filesystem::path folder_;
   std::uint64_t fingerprint_;
   double save_every_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Stopwatch age_;
 
   std::mutex saving_;         ///< One part is written at a time, while `add` goes on.
   mutable std::mutex mutex_;  ///< Guards what follows.

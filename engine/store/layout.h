@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <functional>
 #include <map>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -25,6 +24,11 @@ inline constexpr std::size_t kMaxRank = 31;
 /// The name of the dimension along Column::quantities.
 inline constexpr std::string_view kQuantityDimension = "quantity";
 
+/// The attribute `kind` of a variable says how to show it.
+inline constexpr std::string_view kChanceKind = "chance";
+inline constexpr std::string_view kStandardErrorKind = "standard_error";
+inline constexpr std::string_view kLimitKind = "interval_limit";
+
 /// One dimension of the grid. A long range of numbers is never held in memory.
 struct LayoutAxis {
   std::string name;
@@ -38,7 +42,7 @@ struct LayoutAxis {
 struct Layout {
   std::vector<LayoutAxis> axes;
   std::vector<Column> columns;
-  std::set<std::string> chances;  ///< The columns that hold a chance.
+  std::map<std::string, std::string_view> kinds;  ///< Of the columns that have one.
   /// The rising labels of each Column::dimension, as far as they are known.
   std::map<std::string, std::vector<std::int64_t>> labels;
   bool compress = false;

@@ -72,6 +72,10 @@ Intervals Ledger::played(std::uint64_t point) const {
 std::vector<std::uint64_t> Ledger::begun() const {
   std::vector<std::uint64_t> points;
   for (const auto& entry : tallies_) points.push_back(entry.first);
+  for (const auto& entry : solved_) {
+    if (!tallies_.contains(entry.first)) points.push_back(entry.first);
+  }
+  std::ranges::sort(points);
   return points;
 }
 

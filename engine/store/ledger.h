@@ -28,7 +28,7 @@ class Ledger {
   std::vector<Extent> tallies(std::uint64_t point) const;
   /// The games of those tallies.
   Intervals played(std::uint64_t point) const;
-  /// The unfinished points that have a tally.
+  /// The unfinished points of which something is saved, rising.
   std::vector<std::uint64_t> begun() const;
 
  private:

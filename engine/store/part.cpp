@@ -68,8 +68,10 @@ void require_intact(bool intact, const DiskFile& file) {
 
 }  // namespace
 
-Record::Record(const Piece& piece, std::string bytes)
-    : head{piece, bytes.size(), checksum_of(piece, bytes)}, bytes(std::move(bytes)) {}
+std::shared_ptr<const Record> make_record(const Piece& piece, std::string bytes) {
+  const Record::Head head{piece, bytes.size(), checksum_of(piece, bytes)};
+  return std::make_shared<const Record>(Record{head, std::move(bytes)});
+}
 
 PartTable write_part(const std::filesystem::path& path, std::uint64_t fingerprint,
                      std::vector<std::shared_ptr<const Record>> records, bool durable) {

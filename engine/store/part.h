@@ -28,8 +28,6 @@ struct Piece {
 
 /// A piece of work with its bytes.
 struct Record {
-  Record(const Piece& piece, std::string bytes);
-
   /// What stands before the bytes in a part.
   struct Head {
     Piece piece;
@@ -39,6 +37,8 @@ struct Record {
   Head head;
   std::string bytes;
 };
+
+std::shared_ptr<const Record> make_record(const Piece& piece, std::string bytes);
 
 /// Where a piece is kept: as records that follow one another in a part, or as one in memory.
 struct Extent {

@@ -44,6 +44,12 @@ void remove_files(const std::vector<fs::path>& paths) {
 
 PartsFolder::PartsFolder(const fs::path& output) : path_(fs::path(output) += kPartsSuffix) {}
 
+std::optional<fs::path> PartsFolder::output_of(const fs::path& path) {
+  fs::path folder = path.has_filename() ? path : path.parent_path();
+  if (folder.extension() != kPartsSuffix) return std::nullopt;
+  return folder.replace_extension();
+}
+
 bool PartsFolder::exists() const {
   std::error_code ignored;
   return fs::is_directory(path_, ignored);

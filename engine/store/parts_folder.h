@@ -35,6 +35,9 @@ class PartsFolder {
  public:
   explicit PartsFolder(const std::filesystem::path& output);
 
+  /// The output whose folder is `path`, if that is named like one.
+  static std::optional<std::filesystem::path> output_of(const std::filesystem::path& path);
+
   const std::filesystem::path& path() const { return path_; }
   std::filesystem::path lock_path() const { return path_ / "lock"; }
   bool exists() const;

@@ -14,7 +14,7 @@ namespace oddsmith {
 /// have names of their own and appear whole, so that work is then at worst done twice.
 class PartsLock {
  public:
-  static constexpr Interval kEveryClaim{0, std::uint64_t{1} << 30};
+  static constexpr Interval kEveryClaim{0, std::uint64_t{1} << 40};
 
   /// Creates the folder if need be, shuts its door to others, and takes `claims`, which may be
   /// empty. Throws Failure if another process holds one of them for two seconds.

@@ -86,7 +86,7 @@ ResultReader::ResultReader(const std::filesystem::path& path)
     const hid_t dataset = source_->dataset(name);
     StoredArray array{.name = name,
                       .meaning = file.text(dataset, "long_name"),
-                      .is_chance = file.text(dataset, "kind") == "chance",
+                      .kind = file.text(dataset, "kind"),
                       .flags = flags_of(file, dataset),
                       .own_axes = {own, axes.end()}};
     for (const StoredAxis& axis : array.own_axes) array.width *= axis.size;

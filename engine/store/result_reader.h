@@ -23,7 +23,7 @@ struct StoredAxis {
 struct StoredArray {
   std::string name;
   std::string meaning;
-  bool is_chance = false;
+  std::string kind;                  ///< Such as kChanceKind, or empty.
   std::vector<std::string> flags;    ///< The names of its values 0, 1, ..., if they have names.
   std::vector<StoredAxis> own_axes;  ///< Its dimensions after those of the grid.
   std::uint64_t width = 1;           ///< Numbers a point.

@@ -142,7 +142,8 @@ class ResultWriter::Work {
                                   .texts = column.quantities}));
     }
     const hid_t variable = add(column.name, column.meaning, H5T_NATIVE_DOUBLE, scales);
-    if (layout_.chances.contains(column.name)) file_.set_text(variable, "kind", "chance");
+    const auto kind = layout_.kinds.find(column.name);
+    if (kind != layout_.kinds.end()) file_.set_text(variable, "kind", std::string(kind->second));
   }
 
   hid_t add(const std::string& name, const std::string& meaning, hid_t type,

@@ -1,0 +1,46 @@
+#include "app/command.h"
+#include "app/results/display.h"
+#include "app/results/progress_display.h"
+#include "app/results/standing_text.h"
+#include "app/results/terminal.h"
+#include "run/run_job.h"
+#include "store/parts_folder.h"
+
+namespace oddsmith {
+namespace {
+
+int merge(const Arguments& arguments) {
+  const Stopwatch watch;
+  const std::string operand = arguments.operand.value_or("");
+  const std::filesystem::path output = PartsFolder::output_of(operand).value_or(operand);
+  Outcome outcome = Outcome::kFinishedBefore;
+  if (is_unfinished(output)) {
+    const Job job(frozen_config(output), arguments.stop);
+    ProgressDisplay display;
+    outcome = merge_parts(job, display.options_for(arguments, output));
+    if (outcome == Outcome::kWorkMissing) {
+      say(standing_text(job, output, standing_of(job, output, arguments.stop)) +
+          "Nothing was merged.");
+      return 1;
+    }
+  }
+  return sum_up(output, outcome == Outcome::kWritten, watch.seconds(), arguments.quiet());
+}
+
+}  // namespace
+
+Command merge_command() {
+  return {.name = "merge",
+          .operand = "FILE.h5",
+          .summary = "Join the finished parts of shards into the result file",
+          .details =
+              "It refuses while any work is missing. The result equals that of one run "
+              "without shards, and\nthe parts are then removed.\n\n"
+              "  oddsmith run board.toml --shard 0/2\n"
+              "  oddsmith run board.toml --shard 1/2\n"
+              "  oddsmith merge board.h5",
+          .options = {{"force", "", "replace an existing result"}},
+          .run = merge};
+}
+
+}  // namespace oddsmith

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/results/sheet.h"
+
+namespace oddsmith {
+
+/// Words the cells of one field for people. A simulated value comes with its standard error or its
+/// interval, and an event that was never seen with its bound.
+class CellText {
+ public:
+  CellText(const Sheet& sheet, const Field& field);
+
+  std::string operator()(Row row, std::size_t cell) const;
+
+  /// The names of the variables that go with a simulated `name`, whether or not the file has them.
+  static std::vector<std::string> companions(const std::string& name);
+  /// Whether `field` is shown within the cells of another field of `sheet`.
+  static bool is_companion(const Sheet& sheet, const Field& field);
+
+ private:
+  const Field* field_;
+  const Field* error_;
+  const Field* low_;
+  const Field* high_;
+  const Field* games_ = nullptr;  ///< If it is a simulated chance.
+  const Field* exact_ = nullptr;
+};
+
+}  // namespace oddsmith

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "app/results/sheet.h"
+
+namespace oddsmith {
+
+/// Prints rows of a sheet on standard output, in bounded memory. The sheet outlives it.
+class Printer {
+ public:
+  virtual ~Printer() = default;
+  virtual void add(Row row) = 0;
+  /// Throws Failure if standard output did not take everything.
+  virtual void finish() = 0;
+};
+
+/// For people: rounded, lined up, and each simulated value with its error.
+/// Unless `in_full`, it leaves out what would say nothing, such as a status that is always `ok`.
+std::unique_ptr<Printer> table_printer(const Sheet& sheet, bool in_full);
+
+/// Every digit. Excel opens it rightly, and takes no text for a formula.
+std::unique_ptr<Printer> csv_printer(const Sheet& sheet);
+
+/// A list of objects. A missing number is null, and an infinite one the text "inf" or "-inf".
+std::unique_ptr<Printer> json_printer(const Sheet& sheet);
+
+/// Writes to standard output at once. Throws Failure if that fails.
+void print_out(std::string_view text);
+
+}  // namespace oddsmith

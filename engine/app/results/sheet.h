@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "store/result_reader.h"
+
+namespace oddsmith {
+
+/// One point: its place on each axis and its answers. Text is held as the number of the text.
+using Row = std::span<const double>;
+
+/// An axis or a variable, and its cells in a Row.
+struct Field {
+  std::string name;
+  const StoredArray* array = nullptr;  ///< Null for an axis.
+  std::size_t offset = 0;
+  std::size_t width = 1;
+  bool is_boolean = false;
+  std::vector<std::string> texts;                ///< What its numbers stand for, if it is text.
+  std::vector<std::vector<std::string>> labels;  ///< Of a series, by dimension.
+
+  /// "mean", "win[2]" or "trajectory[3, x]"
+  std::string cell_name(std::size_t cell) const;
+  /// Null unless `value` stands for a text.
+  const std::string* text_of(double value) const;
+};
+
+/// A result file seen as a table, with a row for each point and the fields that were asked for.
+class Sheet {
+ public:
+  /// `reader` outlives the sheet.
+  explicit Sheet(const ResultReader& reader) : reader_(&reader) {}
+
+  /// Every name that `add` takes: the axes, then the variables.
+  std::vector<std::string> known_names() const;
+  /// The name under which the file has `name`, which may lack the `sim_` of a metric that is only
+  /// simulated. Empty if there is none.
+  std::string resolve(std::string_view name) const;
+  /// Adds a known name, unless it is there. The field stays valid until the next call.
+  const Field& add(const std::string& name);
+
+  const std::vector<Field>& fields() const { return fields_; }
+  const Field* find(std::string_view name) const;
+  std::size_t width() const { return width_; }
+  std::uint64_t points() const { return reader_->points(); }
+  /// As many rows as make a few megabytes.
+  std::size_t page_rows() const;
+
+  /// Visits the rows of `points`, which rise, with their index among them.
+  void visit(std::span<const std::uint64_t> points,
+             const std::function<void(std::size_t, Row)>& visit_row) const;
+
+ private:
+  Field describe(const std::string& name) const;
+  void read(Interval points, std::vector<double>& cells) const;
+  void read_axis(const std::string& name, Interval points, std::vector<double>& values) const;
+
+  const ResultReader* reader_;
+  std::vector<Field> fields_;
+  std::size_t width_ = 0;
+};
+
+}  // namespace oddsmith

@@ -1,0 +1,43 @@
+#include "app/command.h"
+#include "app/results/printer.h"
+#include "app/results/standing_text.h"
+#include "base/text.h"
+#include "store/parts_folder.h"
+
+namespace oddsmith {
+namespace {
+
+int status(const Arguments& arguments) {
+  const std::string operand = arguments.operand.value_or("");
+  const std::filesystem::path output = PartsFolder::output_of(operand).value_or(operand);
+  if (is_unfinished(output)) {
+    const Job job(frozen_config(output), arguments.stop);
+    print_out(standing_text(job, output, standing_of(job, output, arguments.stop)));
+    return 0;
+  }
+  const ResultReader reader(output);
+  const Summary summary = reader.summary();
+  std::vector<std::string> counts;
+  for (std::size_t s = 0; s < kStatusNames.size(); ++s) {
+    const std::uint64_t count = summary.statuses[s].count;
+    if (count > 0) counts.push_back(fmt::format("{} {}", with_commas(count), kStatusNames[s]));
+  }
+  print_out(fmt::format("{} is complete: 100% is done, {} ({}).\n", printable(output.string()),
+                        counted(reader.points(), "point"), join(counts, ", ")));
+  return 0;
+}
+
+}  // namespace
+
+Command status_command() {
+  return {.name = "status",
+          .operand = "FILE.h5",
+          .summary = "Say what is done and what is missing, and how to finish it",
+          .details =
+              "It checks every part in FILE.h5.parts and changes nothing, so it may be used "
+              "while runs are\nat work.\n\n"
+              "  oddsmith status board.h5",
+          .run = status};
+}
+
+}  // namespace oddsmith

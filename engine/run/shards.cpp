@@ -1,0 +1,86 @@
+#include "run/shards.h"
+
+#include "base/text.h"
+#include "base/version.h"
+#include "run/claim.h"
+
+namespace oddsmith {
+namespace {
+
+Manifest required_manifest(const PartsFolder& folder) {
+  const Location location = Location::of(printable(folder.path().string()));
+  std::optional<Manifest> manifest = folder.read_manifest();
+  if (!manifest) {
+    throw InputError(location,
+                     "its copy of the config is missing or damaged; `oddsmith run CONFIG` with "
+                     "this output mends that, and keeps the finished work");
+  }
+  if (manifest->config.version != program_version()) {
+    throw InputError(location,
+                     "this work was begun by version {} of oddsmith, and this is {}; finish it "
+                     "with that version, or run its config again with --force",
+                     ticked(manifest->config.version), program_version());
+  }
+  return std::move(*manifest);
+}
+
+std::vector<std::uint64_t> shards_with_work(const Job& job, std::uint64_t shards,
+                                            const Ledger& ledger) {
+  std::vector<std::uint64_t> found;
+  if (missing_points(job, ledger).empty()) return found;
+  for (std::uint64_t index = 0; index < shards; ++index) {
+    if (!undone(share_of(job, {index, shards}), ledger).empty()) found.push_back(index);
+  }
+  return found;
+}
+
+}  // namespace
+
+std::optional<std::vector<std::uint64_t>> prepare_shards(const Job& job, std::uint64_t shards,
+                                                         const RunOptions& options) {
+  CHECK(shards >= 1 && shards <= kMaxShards);
+  const Claim claim(job, options, {}, shards);
+  if (claim.is_finished()) return std::nullopt;
+  const Ledger saved = claim.saved_work({{0, job.grid().size()}});
+  claim.require_room_beside(saved);
+  return shards_with_work(job, shards, saved);
+}
+
+bool is_unfinished(const std::filesystem::path& output) {
+  // A folder may outlast its work, for the logs in it.
+  const PartsFolder folder(output);
+  return folder.exists() && (!is_hdf5_file(output) || folder.read_manifest());
+}
+
+Config frozen_config(const std::filesystem::path& output) {
+  Manifest manifest = required_manifest(PartsFolder(output));
+  return parse_config(std::move(manifest.config.text), manifest.shown_as,
+                      std::move(manifest.config.tables));
+}
+
+Standing standing_of(const Job& job, const std::filesystem::path& output,
+                     const std::stop_token& stop) {
+  const PartsFolder folder(output);
+  const Manifest manifest = required_manifest(folder);
+  const Share all = share_of(job, Shard());
+  const Inventory found = folder.inventory(manifest.fingerprint, all.points, stop);
+  Standing standing{.share_done = 1 - size_left(job, all, found.ledger) / size_of(job, all),
+                    .missing = missing_points(job, found.ledger),
+                    .shards = manifest.shards,
+                    .unfinished_shards = shards_with_work(job, manifest.shards, found.ledger),
+                    .running = PartsLock::is_claimed(folder, PartsLock::kEveryClaim),
+                    .damaged_parts = found.damaged};
+  for (const std::uint64_t point : found.ledger.begun()) {
+    if (!overlaps(standing.missing, {point, point + 1})) continue;
+    standing.games += total_size(found.ledger.played(point));
+  }
+  for (const std::uint64_t index : standing.unfinished_shards) {
+    if (standing.running &&
+        PartsLock::is_claimed(folder, claims_of(Shard{index, standing.shards}))) {
+      standing.running_shards.push_back(index);
+    }
+  }
+  return standing;
+}
+
+}  // namespace oddsmith

@@ -1,0 +1,172 @@
+#include "run/worker.h"
+
+#include <cstring>
+#include <utility>
+
+#include "base/numbers.h"
+#include "run/point_games.h"
+#include "simulate/estimate.h"
+#include "store/blocks.h"
+
+namespace oddsmith {
+namespace {
+
+/// Batches are sized to take a hundredth of this.
+constexpr double kOverlongSeconds = 4;
+
+/// Whether `play` went well. What breaks in a game is a result of its point.
+template <typename Play>
+bool plays_out(const ResultRow& result, const Play& play) {
+  try {
+    play();
+    return true;
+  } catch (const InputError& error) {
+    result.mark(Status::kInvalid, error.what());
+  } catch (const TooLarge& error) {
+    result.mark(Status::kTooLarge, error.what());
+  }
+  return false;
+}
+
+}  // namespace
+
+Worker::Bench::Bench(const Workshop& shop)
+    : with_the_run(shop.stop, [this] { stop.request_stop(); }),
+      evaluator(shop.job, stop.get_token()) {}
+
+Evaluator& Worker::evaluator() {
+  if (!bench_) bench_ = std::make_unique<Bench>(shop_);
+  return bench_->evaluator;
+}
+
+Answered Worker::answer(Interval batch) {
+  const Points points = shop_.job.grid().points(batch.first, batch.size());
+  std::optional<ResultBlock> solved =
+      points.size() > kLanes ? solve_unless_overlong(points) : solve(points);
+  if (!solved) return {.postponed = batch};
+  if (plays_games(shop_.job)) return simulate(points, *solved);
+  shop_.points_done += static_cast<double>(batch.size());
+  return {.record = record_of(batch.first, std::move(*solved))};
+}
+
+void Worker::call_off_if_overlong() {
+  const std::lock_guard lock(mutex_);
+  if (watch_ && watch_->seconds() > kOverlongSeconds) bench_->stop.request_stop();
+}
+
+std::optional<ResultBlock> Worker::solve_unless_overlong(const Points& points) {
+  Evaluator& solver = evaluator();
+  std::unique_lock lock(mutex_);
+  watch_.emplace();
+  lock.unlock();
+  std::optional<ResultBlock> solved;
+  try {
+    solved = solver.solve(points);
+  } catch (const Stopped&) {
+    throw_if_stopped(shop_.stop);
+  }
+  lock.lock();
+  watch_.reset();
+  if (bench_->stop.stop_requested()) bench_.reset();
+  return solved;
+}
+
+ResultBlock Worker::solve(const Points& points) {
+  const Extent* saved = points.size() == 1 ? shop_.saved.solved(points.numbers[0]) : nullptr;
+  if (saved == nullptr) return evaluator().solve(points);
+  ResultBlock block;
+  read_records(*saved, [&](const Piece&, std::string_view bytes) { from_bytes(bytes, block); });
+  return block;
+}
+
+Answered Worker::simulate(const Points& points, const ResultBlock& solved) {
+  std::uint64_t first = points.numbers.front();
+  ResultBlock done;
+  const auto take_done = [&] {
+    const std::uint64_t start = std::exchange(first, first + done.rows());
+    return record_of(start, std::exchange(done, {}));
+  };
+  const Stopwatch watch;
+  Stopwatch since_save;
+  try {
+    for (std::size_t row = 0; row < points.size(); ++row) {
+      ResultBlock answers;
+      append_rows(answers, solved, {row, row + 1});
+      simulate_point(points, row, answers);
+      append_rows(done, answers, {0, 1});
+      if (points.size() > kLanes && watch.seconds() > kOverlongSeconds) break;
+      if (row + 1 < points.size() && since_save.seconds() >= shop_.journal.interval() / 2) {
+        shop_.journal.add(take_done());
+        since_save = {};
+      }
+    }
+  } catch (const Stopped&) {
+    if (done.rows() > 0) shop_.journal.add(take_done());
+    throw;
+  }
+  Answered answered{.record = take_done()};
+  answered.postponed = {first, points.numbers.back() + 1};
+  return answered;
+}
+
+void Worker::simulate_point(const Points& points, std::size_t row, ResultBlock& answers) {
+  const ResultRow result(answers, 0);
+  const std::uint64_t point = points.numbers[row];
+  const bool played = has_every_piece(shop_.job, shop_.saved, point);
+  std::unique_ptr<Walker> walker;
+  if (!played && result.status() != Status::kInvalid) {
+    walker = evaluator().walker(points, row, result);
+  }
+  double counted = 0;
+  if (played || walker) {
+    const auto variant = shop_.job.variant(points.variants[row]);
+    const Questions& questions = variant->questions;
+    PointGames games(shop_, point, questions, walker.get(), &answers);
+    plays_out(result, [&] {
+      estimate(games.play_all(), questions, shop_.job.analysis().simulation, result);
+    });
+    counted = games.counted();
+  }
+  shop_.points_done += 1 - counted;
+}
+
+void Worker::play(const GameShare& share) {
+  const Points points = shop_.job.grid().points(share.point, 1);
+  ResultBlock answers =
+      share.solves() ? solve(points) : ResultBlock(shop_.job.questions().columns, 1);
+  const ResultRow result(answers, 0);
+  std::unique_ptr<Walker> walker;
+  if (result.status() != Status::kInvalid) walker = evaluator().walker(points, 0, result);
+  if (walker) {
+    const auto variant = shop_.job.variant(points.variants[0]);
+    PointGames games(shop_, share.point, variant->questions, walker.get(),
+                     share.solves() ? &answers : nullptr);
+    if (plays_out(result, [&] { games.play_share(share.games); })) return;
+  }
+  // The point's games cannot be played, so nothing that other shards do can add to its answers.
+  if (!share.solves()) {
+    const std::optional<Reason> reason = answers.reasons[static_cast<std::size_t>(result.status())];
+    const Status status = result.status();
+    answers = solve(points);
+    if (reason) result.mark(status, reason->text);
+  }
+  shop_.journal.add(record_of(share.point, std::move(answers)));
+}
+
+std::shared_ptr<const Record> Worker::record_of(std::uint64_t first, ResultBlock block) {
+  // A block keeps one reason for each status. If that row has since got a graver one, the row that
+  // is now first must be asked again.
+  for (std::size_t s = 1; s < block.reasons.size(); ++s) {
+    const auto* status = static_cast<const Status*>(
+        std::memchr(block.status.data(), static_cast<int>(s), block.rows()));
+    std::optional<Reason>& reason = block.reasons[s];
+    if (status == nullptr) continue;
+    const std::uint64_t row = status - block.status.data();
+    if (reason && reason->row == row) continue;
+    reason = Evaluator(shop_.job).solve(shop_.job.grid().points(first + row, 1)).reasons[s];
+    if (reason) reason->row = row;
+  }
+  return make_record({.points = {first, first + block.rows()}}, to_bytes(block));
+}
+
+}  // namespace oddsmith

@@ -3,11 +3,24 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 
 #include "exact/distribution_plan.h"
 
 namespace oddsmith::games {
 namespace {
+
+/// Of a game of up to three seats.
+struct Position {
+  std::size_t seat = 0;
+  double turns = 0;
+  double gold = 0;
+  std::array<std::size_t, 3> states{};
+
+  bool operator<(const Position& other) const {
+    return std::memcmp(reinterpret_cast<const char*>(this), &other, sizeof other) < 0;
+  }
+};
 
 using Numbers = std::array<double, 3>;
 
@@ -134,24 +147,22 @@ std::size_t Solved::column_of(std::string_view metric) const {
 }
 
 BruteForce::BruteForce(const Game& game, std::size_t seats, int most_moves) : wins(seats) {
-  // The seat to move, turns, gold, and each seat's state.
-  using Position = std::tuple<std::size_t, double, double, std::vector<std::size_t>>;
-  std::map<Position, long double> playing{{{0, 0, 0, std::vector<std::size_t>(seats)}, 1}};
+  std::map<Position, long double> playing{{{}, 1}};
   for (int made = 0; made < most_moves && !playing.empty(); ++made) {
     std::map<Position, long double> next;
-    for (const auto& [position, chance] : playing) {
+    for (const auto& [from, chance] : playing) {
       if (chance < 1e-21) continue;
-      for (const Move& move : game[std::get<3>(position)[std::get<0>(position)]]) {
-        auto [seat, rounds, paid, states] = position;
-        rounds += seat == 0 ? move.turns : 0;
-        paid = std::round((paid + move.gold) * 0x1p40) / 0x1p40;
-        states[seat] = move.to;
+      for (const Move& move : game[from.states[from.seat]]) {
+        Position to = from;
+        to.turns += from.seat == 0 ? move.turns : 0;
+        to.gold = std::round((from.gold + move.gold) * 0x1p40) / 0x1p40;
+        to.states[from.seat] = move.to;
         const long double both = chance * move.chance;
         if (game[move.to].empty()) {
-          for (long double* sum : {&turns[rounds], &gold[paid], &wins[seat]}) *sum += both;
+          for (long double* sum : {&turns[to.turns], &gold[to.gold], &wins[to.seat]}) *sum += both;
         } else {
-          if (game[move.to].front().turns > 0) seat = (seat + 1) % seats;
-          next[{seat, rounds, paid, states}] += both;
+          if (game[move.to].front().turns > 0) to.seat = (from.seat + 1) % seats;
+          next[to] += both;
         }
       }
     }

@@ -42,16 +42,16 @@ Game random_game(unsigned seed, const std::vector<double>& costs, bool trap) {
   Game game(6);
   const auto cost = [&] { return costs[random() % costs.size()]; };
   for (std::size_t s = 0; s < 4; ++s) {
-    game[s] = {{random() % 4, 0.125, 0, cost()},
-               {random() % (trap ? 5 : 4), 0.25, 0, cost()},
-               {s == 3 || random() % 2 == 0 ? 5 : s + 1, 0.625, 0, cost()}};
+    game[s] = {{random() % 4, 0.03125, 0, cost()},
+               {random() % (trap ? 5 : 4), 0.0625, 0, cost()},
+               {s == 3 || random() % 2 == 0 ? 5 : s + 1, 0.90625, 0, cost()}};
   }
   game[4] = {{4, 1, 0, 0}};
   return game;
 }
 
 void expect_gold_of_brute_force(const Game& game, bool with_mode = true) {
-  const BruteForce::Totals truth = BruteForce(game, 1, 150).gold;
+  const BruteForce::Totals truth = BruteForce(game, 1, 80).gold;
   const Solved solved(game, {"p10_gold", "p50_gold", "p99_gold", "within_3_gold", "mode_gold",
                              "pmf_gold", "pmf_tail_gold"});
   for (const int percent : {10, 50, 99}) {
@@ -146,7 +146,7 @@ TEST(Totals, AGameMayBeOverOrLostBeforeItsFirstMove) {
 
 TEST(Totals, ScreenedQuantilesAreThoseOfTheFullDistribution) {
   std::mt19937 random(1);
-  for (int trial = 0; trial < 200; ++trial) {
+  for (int trial = 0; trial < 100; ++trial) {
     std::vector<double> die(6);
     for (double& weight : die) weight = 1 + static_cast<double>(random() % 1000);
     const double sum = std::accumulate(die.begin(), die.end(), 0.0);

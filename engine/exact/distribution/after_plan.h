@@ -5,6 +5,7 @@
 
 #include "base/metric.h"
 #include "exact/distribution/positions.h"
+#include "exact/distribution/recurrence.h"
 
 namespace oddsmith::distribution {
 
@@ -24,11 +25,20 @@ class AfterPlan {
   };
 
   static Question question_of(const Metric& metric, const StateTable& states);
+  /// `chances` are by state, `stride` apart.
+  static void answer(const Question& question, const double* chances, std::size_t stride,
+                     const ResultRow& row);
+
+  /// Whether the point is best served by stepping every state, which all lanes can do at once.
+  bool can_step(const Weights& weights, std::size_t lane) const;
+  void step(const Weights& weights, std::span<const ResultRow> rows);
+  void follow(const Weights& weights, std::size_t lane, const ResultRow& row);
   Positions& start(const Weights& weights, std::size_t lane);
 
   const StateGraph& graph_;
   ExactOptions options_;
   std::vector<Question> questions_;  ///< By rising turns.
+  std::optional<StepTable> table_;
   std::optional<Positions> positions_;
 };
 

@@ -48,8 +48,8 @@ class Stepper {
       const std::size_t count =
           std::max(window(), std::clamp(steps_ / 8, kFewestSteps, kMostSteps));
       for (std::size_t i = 0; i < count; ++i) advance();
-      flush(exactly_.all());
-      flush(later_.all());
+      exactly_.flush();
+      later_.flush();
       for (Inquiry& inquiry : inquiries_) {
         if (!inquiry.settled) look(inquiry);
       }
@@ -61,10 +61,6 @@ class Stepper {
   std::size_t start() const { return index(prospects_.graph().start); }
   std::size_t lane_of(const Inquiry& inquiry) const {
     return weights_.lanes() == 1 ? 0 : inquiry.lane;
-  }
-
-  static void flush(std::span<double> chances) {
-    for (double& chance : chances) chance = chance < kLeastChance ? 0 : chance;
   }
 
   void advance() {

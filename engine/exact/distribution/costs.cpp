@@ -16,6 +16,8 @@ constexpr double kSumRounding = 1e-13;
 /// Tried as a unit: decimals of so many places, and so small a part of the smallest cost.
 constexpr int kMostPlaces = 9;
 constexpr int kMostParts = 360;
+/// Scaled up further, any number would look whole.
+constexpr double kMostScaled = 1e12;
 
 bool is_nearly_whole(double x) {
   return std::abs(x) <= kMaxWhole && std::abs(x - std::round(x)) <= kRounding * std::abs(x);
@@ -44,7 +46,8 @@ Costs::Costs(const Weights& weights, std::size_t counter, std::size_t lane)
 bool Costs::try_denominator(double denominator) {
   std::int64_t divisor = 0;
   for (const double cost : in_units_) {
-    if (!is_nearly_whole(cost * denominator)) return false;
+    const bool telling = denominator == 1 || std::abs(cost * denominator) <= kMostScaled;
+    if (!telling || !is_nearly_whole(cost * denominator)) return false;
     divisor = std::gcd(divisor, std::llround(cost * denominator));
   }
   numerator_ = static_cast<double>(std::max<std::int64_t>(divisor, 1));
@@ -61,6 +64,15 @@ double Costs::total_within(double amount) const {
 
 double Costs::blur(double total) const {
   return whole_ ? 0 : kSumRounding * (std::abs(total) + (negative_ ? largest_ : 0));
+}
+
+double common_cost(const Weights& weights, std::size_t counter, std::size_t lane) {
+  if (weights.slot_count() == 0) return kNaN;
+  const double cost = weights.cost(counter, {}, lane);
+  for (std::size_t slot = 1; slot < weights.slot_count(); ++slot) {
+    if (weights.cost(counter, slot_id(slot), lane) != cost) return kNaN;
+  }
+  return cost;
 }
 
 }  // namespace oddsmith::distribution

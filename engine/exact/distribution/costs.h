@@ -42,4 +42,7 @@ class Costs {
   bool negative_ = false;
 };
 
+/// What every move costs at one point, or NaN if they differ or there are none.
+double common_cost(const Weights& weights, std::size_t counter, std::size_t lane);
+
 }  // namespace oddsmith::distribution

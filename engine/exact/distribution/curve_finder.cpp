@@ -9,8 +9,6 @@
 namespace oddsmith::distribution {
 namespace {
 
-/// With more edges, it pays to see first whether the games keep to a narrow front.
-constexpr std::size_t kManyEdges = 20'000;
 /// Side by side, the curves of all lanes are in memory at once.
 constexpr double kMostStepsTogether = 20'000;
 /// A geometric tail gets this many steps to show itself before any squaring.
@@ -48,10 +46,7 @@ void CurveFinder::find(const Weights& weights, std::span<Inquiry> inquiries,
 
 double CurveFinder::screened_cost(const Weights& weights, std::size_t lane) const {
   if (is_large() || prospects_.may_never_finish() || free_.order().empty()) return 0;
-  const double cost = weights.cost(counter_, {}, lane);
-  for (std::size_t slot = 1; slot < weights.slot_count(); ++slot) {
-    if (weights.cost(counter_, slot_id(slot), lane) != cost) return 0;
-  }
+  const double cost = common_cost(weights, counter_, lane);
   return cost > 0 && is_whole(cost) ? cost : 0;
 }
 

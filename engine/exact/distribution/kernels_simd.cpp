@@ -6,6 +6,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "exact/linear/pack-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace oddsmith::distribution::HWY_NAMESPACE {
 namespace {
@@ -14,30 +16,23 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 template <typename T, std::size_t kWidth>
 void step_any(const StepTable& table, const T* chances, T* ring, std::size_t newest) {
-  constexpr hn::CappedTag<T, kWidth> tag;
-  constexpr std::size_t kStride = hn::MaxLanes(tag);
-  constexpr std::size_t kVectors = kWidth / kStride;
+  using Cell = oddsmith::HWY_NAMESPACE::Pack<kWidth, T>;
   const auto base = static_cast<std::ptrdiff_t>(newest * table.cells);
   const auto size = static_cast<std::ptrdiff_t>(table.layers * table.cells);
-  const StepTable::Term* term = table.terms.data();
-  for (std::size_t row = 0; row < table.targets.size(); ++row) {
-    hn::Vec<decltype(tag)> sums[kVectors];
-    for (auto& sum : sums) sum = hn::Zero(tag);
-    for (const auto* end = table.terms.data() + table.first_term[row + 1]; term != end; ++term) {
-      const std::ptrdiff_t cell = base + term->cell;
-      const T* values = ring + (cell < 0 ? cell + size : cell) * kWidth;
-      const T* chance = chances + term->slot * kWidth;
-#pragma GCC unroll 16
-      for (std::size_t v = 0; v < kVectors; ++v) {
-        sums[v] += hn::LoadU(tag, chance + v * kStride) * hn::LoadU(tag, values + v * kStride);
-      }
+  const StepTable::Term* const terms = table.terms.data();
+  const std::uint32_t* first = table.first_term.data();
+  for (const std::uint32_t target : table.targets) {
+    Cell sum = Cell::all(0);
+    for (const StepTable::Term& term : std::span(terms + first[0], terms + first[1])) {
+      const std::ptrdiff_t cell = base + term.cell;
+      sum += Cell::load(chances, term.slot) * Cell::load(ring, cell < 0 ? cell + size : cell);
     }
-    T* target = ring + (base + table.targets[row]) * kWidth;
-#pragma GCC unroll 16
-    for (std::size_t v = 0; v < kVectors; ++v) hn::StoreU(sums[v], tag, target + v * kStride);
+    sum.store(ring, base + target);
+    ++first;
   }
 }
 
+/// Takes one vector of lanes at a time, so that its chances fit into the registers.
 template <typename T, std::size_t kWidth, std::size_t kTerms = kMostAlikeTerms>
 void step_alike(const StepTable& table, const T* chances, const T* before, T* after) {
   if constexpr (kTerms > 1) {

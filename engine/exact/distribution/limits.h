@@ -14,6 +14,9 @@ inline constexpr double kFloorBelowRest = 1e-6;
 /// The relative error of one operation.
 inline constexpr double kRoundoff = std::numeric_limits<double>::epsilon() / 2;
 
+/// With more edges, it pays to follow only the states that games are in.
+inline constexpr std::size_t kManyEdges = 20'000;
+
 // Work is counted, never timed, so that every machine gives up at the same place. Each budget is
 // for one counter at one point, and takes a second or two.
 

@@ -38,4 +38,24 @@ StepTable make_step_table(FreeMoves& free, const Costs& costs) {
   return table;
 }
 
+StepTable make_forward_table(const StateGraph& graph, std::size_t slot_count) {
+  StepTable table{.layers = 2, .cells = graph.state_count() + 1, .first_term = {0}};
+  std::vector<std::vector<StepTable::Term>> incoming(graph.state_count());
+  for (std::size_t s = 0; s < incoming.size(); ++s) {
+    const auto cell = static_cast<std::int32_t>(s - table.cells);
+    if (graph.has_ended(state_id(s))) {
+      incoming[s].push_back({cell, static_cast<std::uint32_t>(slot_count)});
+    }
+    for (const Edge& edge : graph.edges_of(state_id(s))) {
+      incoming[index(edge.to)].push_back({cell, static_cast<std::uint32_t>(edge.slot)});
+    }
+  }
+  for (const std::vector<StepTable::Term>& terms : incoming) {
+    table.targets.push_back(static_cast<std::uint32_t>(table.targets.size()));
+    table.terms.insert(table.terms.end(), terms.begin(), terms.end());
+    table.first_term.push_back(static_cast<std::uint32_t>(table.terms.size()));
+  }
+  return table;
+}
+
 }  // namespace oddsmith::distribution

@@ -6,6 +6,7 @@
 #include "exact/distribution/costs.h"
 #include "exact/distribution/free_moves.h"
 #include "exact/distribution/kernels.h"
+#include "exact/distribution/limits.h"
 #include "exact/linear/lane_vector.h"
 
 namespace oddsmith::distribution {
@@ -14,6 +15,11 @@ namespace oddsmith::distribution {
 /// have their numbers. All states that have ended share the last cell, and other states count as 0.
 /// Free moves between moving states are left out if they have cycles. Costs are whole and >= 0.
 StepTable make_step_table(FreeMoves& free, const Costs& costs);
+
+/// The step x(t, s) = sum of chance(e) * x(t - 1, e.from) over the edges that lead to s. A state
+/// that has ended leads to itself, by a slot after the graph's `slot_count`, which must have
+/// chance 1.
+StepTable make_forward_table(const StateGraph& graph, std::size_t slot_count);
 
 /// The latest layers of such a recurrence. They begin as 0.
 template <typename T>
@@ -38,6 +44,11 @@ class Ring {
     if (++newest_ == table_.layers) newest_ = 0;
     std::ranges::fill(ended(), value);
     step(table_, lanes_, chances, values_.data(), newest_);
+  }
+
+  /// Turns chances under kLeastChance into 0, before they become denormal and slow.
+  void flush() {
+    for (T& chance : values_) chance = chance < kLeastChance ? 0 : chance;
   }
 
  private:

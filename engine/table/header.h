@@ -1,8 +1,8 @@
 #pragma once
 
-#include <compare>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "table/sheet.h"
@@ -41,7 +41,9 @@ class HeaderSearch {
     std::size_t wanted = 0;  ///< Cells that are wanted headers.
     std::size_t names = 0;   ///< Cells that could name a parameter, if no header is wanted.
     std::size_t width = 0;
-    auto operator<=>(const Fit&) const = default;
+
+    auto rank() const { return std::tie(complete, wanted, names, width); }
+    bool operator>(const Fit& other) const { return rank() > other.rank(); }
   };
 
   HeaderSearch(const TableLayout& layout, const Source& source);

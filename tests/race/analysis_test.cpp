@@ -1,0 +1,57 @@
+#include "models/race/analysis.h"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "race/courses.h"
+
+namespace oddsmith::race {
+namespace {
+
+Job job_of(const std::string& keys) {
+  return Job(parse_config(config_of(keys, "'critical_speed'"), "race.toml"));
+}
+
+TEST(Analysis, ATraceAddsUpBallByBall) {
+  const Job job = job_of(
+      "speed = 370\nphase = [{ until = 'balls == 30', spacing = 800, spread = 30, energy = 2, "
+      "obstacle = 1 }]");
+  const Trace trace = trace_of(*job.variant(0)->model, {}, {}, 20).value();
+  ASSERT_EQ(trace.balls.size(), 20);
+  EXPECT_EQ(trace.last.number, 30);
+  double speed = 370;
+  double time = 0;
+  for (const TracedBall& traced : trace.balls) {
+    time += 800 / speed;
+    if (std::abs(traced.ball.offset) <= 15) speed *= traced.ball.is_energy ? 1.1 : 0.8;
+    EXPECT_DOUBLE_EQ(traced.time, time);
+    EXPECT_DOUBLE_EQ(traced.speed, speed);
+    EXPECT_NEAR(traced.energy, 1 - traced.km / 400, 1e-14);
+  }
+}
+
+TEST(Analysis, SpeedOverTimeSplitsWithTheFirstBall) {
+  // One second to the first ball, then half a second at 200 p/s or two seconds at 50.
+  const Job job = job_of(
+      "speed = 100\nboost = 1\npenalty = 0.5\n"
+      "phase = [{ until = 'balls == 2', spacing = 100, energy = 3, obstacle = 1 }]");
+  const std::vector<SpeedSample> samples =
+      speed_over_time(*job.variant(0)->model, {}, {}, 2000, 12).value().samples;
+  EXPECT_EQ(samples[3].p90, 100);
+  EXPECT_EQ(samples[5].time, 1.25);
+  EXPECT_EQ(samples[5].p10, 50);
+  EXPECT_EQ(samples[5].p50, 200);
+  EXPECT_NEAR(samples[8].racing, 0.25, 0.04);
+}
+
+TEST(Analysis, AKeyScriptHasATrajectoryAndNoTrace) {
+  const Job job = job_of("keys = { cycle = ['up'], presses = 5 }");
+  const Model& model = *job.variant(0)->model;
+  EXPECT_EQ(facts_of(model, {}).value().presses, 5);
+  EXPECT_DOUBLE_EQ(trajectory_of(model, {}, 2).back().vy, 14.4);
+  EXPECT_FALSE(trace_of(model, {}, {}, 1));
+}
+
+}  // namespace
+}  // namespace oddsmith::race

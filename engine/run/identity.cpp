@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "config/toml.h"
-#include "store/bytes.h"
+#include "store/checksum.h"
 
 namespace oddsmith {
 namespace {

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/bytes.h"
 #include "base/numbers.h"
 #include "base/text.h"
 #include "simulate/random.h"
-#include "store/bytes.h"
+#include "store/checksum.h"
 
 namespace oddsmith {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "store/bytes.h"
+#include "base/bytes.h"
 
 namespace oddsmith {
 namespace {

@@ -9,8 +9,8 @@
 #include <system_error>
 #include <utility>
 
+#include "base/bytes.h"
 #include "base/text.h"
-#include "store/bytes.h"
 
 namespace oddsmith {
 

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
+#include "base/bytes.h"
 #include "base/text.h"
-#include "store/bytes.h"
+#include "store/checksum.h"
 #include "store/disk.h"
 
 namespace oddsmith {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/bytes.h"
 #include "base/numbers.h"
-#include "store/bytes.h"
 #include "store/netcdf.h"
 #include "store/provenance.h"
 

@@ -21,9 +21,6 @@ class Damaged : public Failure {
   using Failure::Failure;
 };
 
-/// XXH3, 64 bits.
-std::uint64_t checksum(std::string_view bytes, std::uint64_t seed = 0);
-
 template <typename T>
 std::string_view bytes_of(std::span<const T> values) {
   static_assert(std::is_trivially_copyable_v<T>);

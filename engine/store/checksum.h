@@ -1,0 +1,11 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace oddsmith {
+
+/// XXH3, 64 bits.
+std::uint64_t checksum(std::string_view bytes, std::uint64_t seed = 0);
+
+}  // namespace oddsmith

@@ -99,12 +99,9 @@ std::string suggestion(std::string_view word, std::span<const std::string> known
     }
   }
   if (nearest != nullptr) return fmt::format("did you mean {}?", ticked(*nearest));
-  std::vector<std::string> shown;
-  for (const std::string& name : known.first(std::min(known.size(), kLongestList))) {
-    shown.push_back(ticked(name));
-  }
-  return fmt::format("the choices are {}{}", join(shown, ", "),
-                     known.size() > shown.size() ? ", ..." : "");
+  std::vector<std::string> shown(known.size());
+  std::ranges::transform(known, shown.begin(), ticked);
+  return "the choices are " + abridged(shown, kLongestList);
 }
 
 std::string join(std::span<const std::string> parts, std::string_view separator) {
@@ -114,6 +111,12 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
     joined += part;
   }
   return joined;
+}
+
+std::string abridged(std::span<const std::string> parts, std::size_t most) {
+  if (parts.size() <= most) return join(parts, ", ");
+  return fmt::format("{} and {} more", join(parts.first(most), ", "),
+                     with_commas(parts.size() - most));
 }
 
 std::string readable(double value, int digits) {

@@ -22,6 +22,9 @@ std::string suggestion(std::string_view word, std::span<const std::string> known
 
 std::string join(std::span<const std::string> parts, std::string_view separator);
 
+/// The first `most` parts with commas between, and a count of the rest.
+std::string abridged(std::span<const std::string> parts, std::size_t most);
+
 /// A number for people, to `digits` significant digits. Whole numbers keep all of theirs.
 std::string readable(double value, int digits = 6);
 

@@ -1,5 +1,7 @@
 #include "config/files.h"
 
+#include <unistd.h>
+
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -34,6 +36,21 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit, std:
   }
   if (file.bad()) throw InputError(named_at, "cannot read {}: {}", name, std::strerror(errno));
   return bytes;
+}
+
+void write_file(const std::filesystem::path& path, std::string_view text) {
+  std::error_code ignored;
+  // A device such as /dev/stdout must be written to, not replaced.
+  const bool special = std::filesystem::is_other(std::filesystem::status(path, ignored));
+  const std::string draft =
+      special ? path.string() : fmt::format("{}.{}.tmp", path.string(), getpid());
+  std::ofstream file(draft, std::ios::binary);
+  file << text;
+  file.close();
+  if (file && (special || std::rename(draft.c_str(), path.c_str()) == 0)) return;
+  const int cause = errno;
+  if (!special) std::filesystem::remove(draft, ignored);
+  throw Failure("cannot write {}: {}", printable(path.string()), std::strerror(cause));
 }
 
 Files::Files(std::filesystem::path folder, FileContents embedded)

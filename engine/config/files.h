@@ -16,6 +16,9 @@ using FileContents = std::map<std::string, std::string>;
 std::string read_file(const std::filesystem::path& path, std::size_t limit, std::string_view what,
                       const Location& named_at);
 
+/// Writes a small file, which replaces an old one only once it is whole. Throws Failure.
+void write_file(const std::filesystem::path& path, std::string_view text);
+
 /// The table files of one config. Each is read once and kept, so that a result can embed the very
 /// bytes that made it. Threads may share it.
 class Files {

@@ -36,19 +36,23 @@ std::string growth_of(const StateTable& states, const Rules& rules) {
 }
 
 /// States with many moves or many variables fill the memory before they reach their own limit.
+/// The upper bound keeps the numbers of edges within 32 bits.
+std::size_t max_bytes(const ExploreOptions& options) {
+  return std::clamp(80 * options.max_states, 80 * kDefaultMaxStates, std::size_t{24} << 30);
+}
+
 void check_size(const StateGraph& graph, const Rules& rules, const ExploreOptions& options) {
-  const std::size_t max_bytes = 80 * std::max(options.max_states, kDefaultMaxStates);
   const std::size_t bytes =
       graph.states.bytes() + graph.edges.size() * sizeof(Edge) +
       rules.slots().size() * (rules.slots().counter_count() + 4) * sizeof(Term);
   const bool too_many = graph.states.size() > options.max_states;
-  if (!too_many && bytes <= max_bytes && graph.edges.size() < (std::size_t{3} << 30)) return;
+  if (!too_many && bytes <= max_bytes(options)) return;
   throw TooLarge(
       "the game has {}: {}. Use `method = \"simulate\"`, bound the variable, or raise "
       "`analysis.max_states`",
-      too_many
-          ? "more states than the limit of " + with_commas(options.max_states)
-          : "a graph larger than the limit of " + readable_bytes(static_cast<double>(max_bytes)),
+      too_many ? "more states than the limit of " + with_commas(options.max_states)
+               : "a graph larger than the limit of " +
+                     readable_bytes(static_cast<double>(max_bytes(options))),
       growth_of(graph.states, rules));
 }
 
@@ -139,6 +143,10 @@ void append_state(const Moves& moves, StateGraph& graph) {
 }
 
 }  // namespace
+
+bool is_within_limits(std::size_t states, std::size_t edges, const ExploreOptions& options) {
+  return states <= options.max_states && edges * sizeof(Edge) <= max_bytes(options);
+}
 
 StateGraph explore(Rules& rules, const ExploreOptions& options) {
   std::optional<StateTable> in_time;

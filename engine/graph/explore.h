@@ -18,6 +18,9 @@ struct ExploreOptions {
   std::stop_token stop;
 };
 
+/// Whether a numbered graph of this size is one that `explore` would accept.
+bool is_within_limits(std::size_t states, std::size_t edges, const ExploreOptions& options);
+
 /// Finds every state that can be reached, breadth first, so the start is state 0. The edges' slots
 /// are those of `rules.slots()`. Throws TooLarge, naming the variable that grows, and passes on an
 /// InputError of the rules with the state and the moves that lead there.

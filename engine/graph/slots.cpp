@@ -21,6 +21,11 @@ void Slots::reset(const Point& point, std::size_t counter_count) {
   if (!interned_.empty()) interned_.clear();
 }
 
+void Slots::drop_slots() {
+  std::vector<Term>().swap(terms_);
+  decltype(interned_)().swap(interned_);
+}
+
 SlotId Slots::add(Term chance, std::span<const Term> costs) {
   CHECK(costs.size() == counter_count_);
   CHECK(tape_.sign(chance) > 0);

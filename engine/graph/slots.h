@@ -50,6 +50,9 @@ class Slots {
   /// Starts again with no slots, keeping the memory.
   void reset(const Point& point, std::size_t counter_count);
 
+  /// Frees the slots. The tape still tells which points fit.
+  void drop_slots();
+
   Tape& tape() { return tape_; }
   const Tape& tape() const { return tape_; }
 

@@ -28,6 +28,7 @@ class Die {
 
  private:
   void read_notation(const Value& value);
+  void single_faces(Tape& tape, std::vector<Face>& faces) const;
 
   std::string name_;
   Location location_;

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -24,6 +25,12 @@ struct Variant {
   Point point(Inputs inputs) const { return {.inputs = inputs, .varying = ~shape_inputs}; }
 };
 
+/// A column that repeats an input. A table of points is one axis, so its numbers need these.
+struct Echo {
+  std::size_t input;
+  std::size_t column;
+};
+
 /// Applies `--set NAME=VALUE`: pins an axis, or sets a parameter, model key or analysis key.
 void apply_setting(Config& config, std::string_view assignment);
 void apply_setting(Config& config, std::string_view name, Value value);
@@ -38,10 +45,14 @@ class Job {
   explicit Job(Config config, const std::stop_token& stop = {});
 
   const Config& config() const { return config_; }
+  const Family& family() const { return family_; }
   const Analysis& analysis() const { return analysis_; }
   const Grid& grid() const { return grid_; }
   Method method() const { return method_; }
   const Questions& questions() const { return questions_; }
+  const std::vector<Echo>& echoes() const { return echoes_; }
+  /// The parameters and swept names that the model reads.
+  const std::set<std::string, std::less<>>& names_read() const { return names_read_; }
   /// What was read from table files, for `check`.
   const std::vector<std::string>& notes() const { return notes_; }
   /// What every reader of the results must know, such as why they are simulated.
@@ -51,19 +62,28 @@ class Job {
   std::shared_ptr<const Variant> variant(std::uint64_t number) const;
 
  private:
-  Scope scope_of(std::uint64_t variant, Value& model) const;
-  Variant read_variant(std::uint64_t number) const;
-  void check_names();
-  void choose_questions(const std::stop_token& stop);
+  Grid read_grid();
+  /// The model of a variant, still without questions, and the scope in which it was read.
+  std::pair<Variant, Scope> read_model(std::uint64_t number) const;
+  Vocabulary check_models();
+  void choose_metrics(const Vocabulary& vocabulary);
+  void choose_method();
+  void choose_horizons(const std::stop_token& stop);
+  Questions questions_for(Vocabulary vocabulary) const;
 
   Config config_;
   Family family_;
   std::vector<std::string> notes_;
+  std::vector<std::string> caveats_;
+  std::set<std::string, std::less<>> names_read_;
+  std::set<std::string, std::less<>> read_outside_model_;
   Analysis analysis_;
   Grid grid_;
   Method method_ = Method::kExact;
+  std::vector<Value> metric_names_;
+  std::map<std::string, std::uint64_t> horizons_;  ///< By counter.
   Questions questions_;
-  std::vector<std::string> caveats_;
+  std::vector<Echo> echoes_;
   mutable std::mutex mutex_;
   mutable std::map<std::uint64_t, std::shared_ptr<const Variant>> variants_;
 };

@@ -1,44 +1,23 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/results.h"
 #include "config/scope.h"
+#include "sweep/range.h"
 
 namespace oddsmith {
-
-/// Evenly spaced numbers, computed when asked for.
-class Range {
- public:
-  /// Reads `{ from, to, step }` or `{ from, to, count, scale }`.
-  Range(const Value& table, Scope& scope);
-
-  std::uint64_t size() const { return size_; }
-  double operator[](std::uint64_t i) const;
-  bool is_whole() const;
-
- private:
-  void space_evenly(const Value& table, double step);
-
-  double from_;
-  double to_;
-  std::uint64_t size_ = 1;
-  bool logarithmic_ = false;
-  // Value i is (origin + i * stride) / scale, all whole where the decimals allow it: one rounding.
-  double origin_ = 0;
-  double stride_ = 0;
-  double scale_ = 1;
-};
 
 /// The values that an axis gives to one name: a range, numbers, or values of any type.
 struct Setting {
   std::string name;
   Location location;
   std::optional<Range> range;
-  std::vector<double> numbers;
-  std::vector<Value> values;
+  std::vector<double> numbers;  ///< By position on the axis.
+  std::vector<Value> values;    ///< By the axis's choice.
 
   bool is_input() const { return values.empty(); }
   double number(std::uint64_t i) const { return range ? (*range)[i] : numbers[i]; }
@@ -50,13 +29,21 @@ struct Axis {
   Location location;
   std::uint64_t size = 0;
   std::vector<Setting> settings;
+  /// By position: its combination of the values that are not numbers. Empty if all are numbers.
+  std::vector<std::uint32_t> choices;
+  std::uint64_t choice_count = 1;
   /// Without values if the axis is a range.
   AxisLabels labels;
+  bool is_table = false;
 
-  std::string label(std::uint64_t i) const;
+  /// "players = 2"
+  std::string describe(std::uint64_t position) const;
 };
 
-/// Reads one entry of `[sweep]`. `scope` holds the parameters that are not swept.
+/// Reads an entry of `[sweep]` that is a list, a range or named values.
 Axis read_axis(const Value& entry, Scope& scope);
+
+/// A setting for `values`, one for each position. They become numbers if all of them are.
+Setting make_setting(const std::string& name, const Location& location, std::vector<Value> values);
 
 }  // namespace oddsmith

@@ -51,8 +51,6 @@ class Grid {
   std::string describe(std::uint64_t point) const;
 
  private:
-  std::vector<std::uint64_t> position_of(std::uint64_t point) const;
-
   std::vector<Axis> axes_;
   std::uint64_t size_ = 1;
   std::vector<std::string> input_names_;

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "app/command.h"
+
+namespace oddsmith {
+
+/// Parses the words that follow the command's name. Throws InputError.
+Arguments parse_arguments(const Command& command, std::span<const std::string> words);
+
+std::string help_for(const Command& command);
+
+/// Every option of the command, with its dashes, for completion and suggestions.
+std::vector<std::string> option_names(const Command& command);
+
+}  // namespace oddsmith

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "graph/rules.h"
+#include "graph/state_table.h"
+#include "models/board/board.h"
+#include "models/die.h"
+
+namespace oddsmith {
+
+inline constexpr std::size_t kBoardCounters = 2;  ///< Turns and rolls.
+
+/// What a lone token does best in each of its states.
+struct SoloPolicy {
+  StateTable states;
+  std::vector<std::uint32_t> options;
+};
+
+/// A board with every house rule. A move is one roll, one decision or one lost turn. The state has
+/// a token for each seat if the seats affect each other, and else one token.
+class BoardRules final : public Rules {
+ public:
+  /// Where in its turn the seat to move is.
+  enum class Stage : std::uint8_t { kBegin, kRollAgain, kLadderThenRoll, kLadderThenPass };
+
+  /// With `policy`, every seat follows it and there are no choices.
+  BoardRules(const Point& point, Board board, const std::vector<Die>& dice,
+             std::optional<SoloPolicy> policy = std::nullopt);
+
+  GameTraits traits() const override;
+  std::vector<std::string> variables() const override;
+  std::vector<std::int64_t> start() const override;
+  void expand(State from, Moves& moves) override;
+  std::string describe(State state) const override;
+
+  const Board& board() const { return board_; }
+  std::size_t token_count() const { return tokens_; }
+  /// The cell of the seat to move.
+  static Cell cell_of(State state);
+  static Stage stage_of(State state);
+  /// Whether that seat rolls next, rather than waits, decides or takes a late jump.
+  static bool rolls_next(State state);
+  /// Where its roll of `pips` lands before any jump; nothing if it stays or goes bust.
+  std::optional<Cell> landing(State state, std::int64_t pips) const;
+  const std::vector<Face>& faces(std::size_t die) const { return dice_[die].faces; }
+
+ private:
+  struct RolledDie {
+    std::string name;
+    std::vector<Face> faces;
+  };
+  class Move;
+
+  bool goes_bust(State state, std::int64_t pips) const;
+  std::optional<std::size_t> forced_option(State from) const;
+  void roll(State from, const RolledDie& die, Moves& moves);
+  void decide_ladder(State from, bool climbs, Moves& moves);
+  void add(const Move& move, State from, Term chance, double rolls, Moves& moves);
+
+  Board board_;
+  std::vector<RolledDie> dice_;
+  std::optional<SoloPolicy> policy_;
+  bool has_choices_;
+  std::size_t tokens_;
+  std::vector<std::int64_t> next_;
+};
+
+}  // namespace oddsmith

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "base/metric.h"
+#include "config/config.h"
+#include "models/catalog.h"
+#include "sweep/grid.h"
+
+// Each of these throws InputError about a name that would have no effect, or two meanings.
+namespace oddsmith {
+
+using NameSet = std::set<std::string, std::less<>>;
+
+void check_axis_names(const Grid& grid, const Config& config, const Family& family);
+
+/// An axis that nothing reads would give a column of equal numbers.
+void check_axes_are_read(const Grid& grid, const Family& family, const NameSet& read);
+
+/// The same for `--set`.
+void check_settings_are_read(const Config& config, const Family& family, const NameSet& read);
+
+/// Axes, metrics and their dimensions share one group of the result file.
+void check_result_names(const Grid& grid, const Questions& questions, const Location& model);
+
+}  // namespace oddsmith

@@ -72,6 +72,10 @@ const Value& Scope::resolve(const Value& value) {
   return param;
 }
 
+bool Scope::declares(std::string_view name) const {
+  return param_index_.contains(name) || std::ranges::count(inputs_, name) > 0;
+}
+
 void Scope::check_unread_parameters() {
   const auto read = read_;
   for (const Value& param : params_.items) {

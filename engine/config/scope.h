@@ -41,6 +41,9 @@ class Scope {
   /// The array parameter that `value` names, or else `value` itself.
   const Value& resolve(const Value& value);
 
+  /// Whether `name` is a parameter or an input.
+  bool declares(std::string_view name) const;
+
   /// Compiles the parameters that nothing has read, to find their mistakes too.
   void check_unread_parameters();
 

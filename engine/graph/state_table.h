@@ -12,7 +12,8 @@ namespace oddsmith {
 /// bits as its values need, and the table is packed anew when one outgrows them.
 class StateTable {
  public:
-  explicit StateTable(std::size_t width = 0);
+  StateTable() = default;
+  explicit StateTable(std::size_t width);
 
   std::size_t size() const { return size_; }
   std::size_t width() const { return fields_.size(); }

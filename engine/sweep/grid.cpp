@@ -48,17 +48,6 @@ Grid::Grid(std::vector<Axis> axes, std::uint64_t max_points) : axes_(std::move(a
   }
 }
 
-std::vector<AxisLabels> Grid::labels() const {
-  std::vector<AxisLabels> all;
-  for (const Axis& axis : axes_) {
-    AxisLabels& labels = all.emplace_back(axis.labels);
-    if (labels.size() > 0) continue;
-    labels.numbers.resize(axis.size);
-    for (std::uint64_t i = 0; i < axis.size; ++i) labels.numbers[i] = axis.settings[0].number(i);
-  }
-  return all;
-}
-
 Points Grid::points(std::uint64_t first, std::size_t count) const {
   CHECK(first + count <= size_);
   const std::size_t width = input_names_.size();

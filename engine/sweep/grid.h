@@ -36,8 +36,6 @@ class Grid {
 
   std::uint64_t size() const { return size_; }
   const std::vector<Axis>& axes() const { return axes_; }
-  /// The axes with all their values, for the result file.
-  std::vector<AxisLabels> labels() const;
   const std::vector<std::string>& input_names() const { return input_names_; }
 
   Points points(std::uint64_t first, std::size_t count) const;

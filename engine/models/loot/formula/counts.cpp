@@ -98,7 +98,7 @@ Standing standing_of(Band& band, const Count& count, const DropsNeeded& needed) 
 }
 
 double band_steps(const DropsNeeded& needed) {
-  return 2 * Ledger::kLogSteps + 10 * std::sqrt(static_cast<double>(needed.most()));
+  return 2 * Ledger::kLogSteps + 20 * std::sqrt(static_cast<double>(needed.most()));
 }
 
 double log_complement(double x) {

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "models/loot/formula/tabulation.h"
 
 namespace oddsmith::loot {
 namespace {
@@ -49,11 +50,13 @@ double LengthLaw::between(double after, double up_to) {
 
 std::vector<double> LengthLaw::chances(std::size_t horizon) {
   std::vector<double> chances(horizon + 1);
+  if (least_ > static_cast<double>(horizon)) return chances;
+  const std::span<double> possible = std::span(chances).subspan(static_cast<std::size_t>(least_));
+  tabulate(log_done_, least_, possible);
   double before = -kInfinity;
-  for (std::size_t n = 0; n <= horizon && before < 0; ++n) {
-    if (static_cast<double>(n) < least_) continue;
-    const double now = log_done_(static_cast<double>(n));
-    chances[n] = rise(before, now);
+  for (double& chance : possible) {
+    const double now = chance;
+    chance = rise(before, now);
     before = now;
   }
   return chances;

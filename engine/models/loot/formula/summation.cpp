@@ -13,6 +13,8 @@ namespace {
 constexpr std::size_t kHalvings = 6;
 constexpr std::size_t kStrides = std::size_t{1} << kHalvings;
 constexpr double kTolerance = 2e-13;
+/// Rounding a rate shifts a narrow bulk by this share of its centre, which no splitting mends.
+constexpr double kRounding = 4e-16;
 constexpr double kNegligible = 1e-18;
 constexpr int kMostSplits = 50;
 
@@ -24,9 +26,9 @@ double largest_of(std::span<const double> values) {
 
 class Panels {
  public:
-  Panels(const Summand& summand, std::size_t size, double unit, Grain grain)
+  Panels(const Summand& summand, std::size_t size, Bulk bulk, Grain grain)
       : summand_(&summand),
-        unit_(unit),
+        unit_(bulk.unit), tolerance_(std::max(kTolerance, kRounding * bulk.centre / bulk.unit)),
         whole_(grain == Grain::kWhole),
         sums_{std::vector(size, 0.)} {}
 
@@ -80,7 +82,7 @@ class Panels {
       values.push_back(estimate.value);
       error = std::max(error, estimate.error);
     }
-    if (error > kTolerance && splits < kMostSplits) {
+    if (error > tolerance_ && splits < kMostSplits) {
       const double half = length / 2;
       for (const std::size_t side : {0, 1}) {
         const double start = from + static_cast<double>(side) * half;
@@ -123,6 +125,7 @@ class Panels {
 
   const Summand* summand_;
   double unit_;
+  double tolerance_;
   bool whole_;
   Sums sums_;
 };
@@ -130,7 +133,7 @@ class Panels {
 }  // namespace
 
 Sums sum_below(const Summand& summand, std::size_t size, Bulk bulk, Grain grain) {
-  Panels panels(summand, size, bulk.unit, grain);
+  Panels panels(summand, size, bulk, grain);
   double end = bulk.centre;
   double length = bulk.unit;
   while (end > 0) {
@@ -144,7 +147,7 @@ Sums sum_below(const Summand& summand, std::size_t size, Bulk bulk, Grain grain)
 }
 
 Sums sum_above(const Summand& summand, std::size_t size, Bulk bulk, Grain grain) {
-  Panels panels(summand, size, bulk.unit, grain);
+  Panels panels(summand, size, bulk, grain);
   double from = bulk.centre;
   double length = 2 * bulk.unit;
   do {

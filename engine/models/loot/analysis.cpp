@@ -1,6 +1,7 @@
 #include "models/loot/analysis.h"
 
 #include <algorithm>
+#include <map>
 
 #include "models/loot/chain.h"
 #include "models/loot/formula/formula.h"
@@ -58,12 +59,13 @@ std::vector<double> shares_of_first_turn(const Pool& pool) {
   Tape tape(Point{});
   Turn turn({&pool, 1}, tape);
   std::vector<double> shares(pool.stocks.size());
-  for (const auto& [position, chance] : turn.finish(turn.start())) {
+  const Outcomes& outcomes = turn.finish(turn.start());
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
     for (std::size_t s = 0; s < shares.size(); ++s) {
-      const std::vector<Pile> left = turn.piles(position, 0, s);
+      const std::vector<Pile> left = turn.piles(outcomes.position(i), 0, s);
       const std::int64_t found = pool.stocks[s].kinds - (left.empty() ? 0 : left.front().kinds);
       shares[s] +=
-          chance.value * static_cast<double>(found) / static_cast<double>(pool.stocks[s].kinds);
+          outcomes.chance(i).value * static_cast<double>(found) / static_cast<double>(pool.stocks[s].kinds);
     }
   }
   return shares;

@@ -1,5 +1,7 @@
 #include "models/loot/chain.h"
 
+#include <map>
+
 #include "models/loot/turn.h"
 
 namespace oddsmith::loot {
@@ -51,7 +53,10 @@ Chain::Chain(std::span<const Pool> pools, const std::stop_token& stop) {
     Link& link = links.emplace_back();
     link.missing = lacks_of(position, turn, pools).missing;
     if (Turn::is_complete(position)) continue;
-    for (const auto& [to, chance] : turn.finish(position)) {
+    const Outcomes& outcomes = turn.finish(position);
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+      const Position to(outcomes.position(i).begin(), outcomes.position(i).end());
+      const Term chance = outcomes.chance(i);
       (to == position ? link.stay : link.leave) += chance.value;
       if (to != position) link.moves.push_back({number_of(to), chance.value});
       if (Turn::is_complete(to)) link.complete = chance.value;

@@ -68,11 +68,13 @@ class LootRules final : public Rules {
 
   /// Returns false if some outcome is too unlikely for a double, and must be reached in steps.
   bool add_whole_turns(State from, Moves& moves) {
-    const std::map<Position, Term> outcomes = turn_.finish(from);
-    for (const auto& [to, chance] : outcomes) {
-      if (slots().tape().sign(chance) == 0) return false;
+    const Outcomes& outcomes = turn_.finish(from);
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+      if (slots().tape().sign(outcomes.chance(i)) == 0) return false;
     }
-    for (const auto& [to, chance] : outcomes) add_move(from, chance, to, moves);
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+      add_move(from, outcomes.chance(i), outcomes.position(i), moves);
+    }
     return true;
   }
 

@@ -75,23 +75,22 @@ void Turn::step(State from, const Visit& visit) {
   }
 }
 
-std::map<Position, Term> Turn::finish(State from) {
-  std::map<Position, Term> outcomes;
-  std::map<Position, Term> unfinished;
-  const auto reach = [&](Term chance, const Position& to) {
-    auto& positions = is_between_turns(to) ? outcomes : unfinished;
-    const auto [entry, is_new] = positions.try_emplace(to, chance);
-    if (!is_new) entry->second = tape_->add(entry->second, chance);
+const Outcomes& Turn::finish(State from) {
+  Term so_far = whole_term(1);
+  const Visit reach = [&](Term chance, const Position& to) {
+    (is_between_turns(to) ? finished_ : unfinished_).add(tape_->multiply(so_far, chance), to, *tape_);
   };
+  finished_.clear();
   step(from, reach);
-  while (!unfinished.empty()) {
-    for (const auto& entry : std::exchange(unfinished, {})) {
-      step(entry.first, [&](Term chance, const Position& to) {
-        reach(tape_->multiply(entry.second, chance), to);
-      });
+  while (unfinished_.size() > 0) {
+    std::swap(stepping_, unfinished_);
+    unfinished_.clear();
+    for (std::size_t i = 0; i < stepping_.size(); ++i) {
+      so_far = stepping_.chance(i);
+      step(stepping_.position(i), reach);
     }
   }
-  return outcomes;
+  return finished_;
 }
 
 void Turn::roll_one_kind(const Visit& visit) {

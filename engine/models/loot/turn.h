@@ -1,11 +1,11 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <vector>
 
 #include "graph/ids.h"
 #include "models/loot/drop_table.h"
+#include "models/loot/outcomes.h"
 #include "models/loot/shelf.h"
 
 namespace oddsmith::loot {
@@ -29,8 +29,9 @@ class Turn {
 
   /// Visits the outcomes of the next step. The collection is not complete.
   void step(State from, const Visit& visit);
-  /// The outcomes of all steps to the end of the turn. A chance may have underflowed to 0.
-  std::map<Position, Term> finish(State from);
+  /// The outcomes of all steps to the end of the turn, until the next call. A chance may have
+  /// underflowed to 0.
+  const Outcomes& finish(State from);
 
  private:
   static constexpr std::size_t kPool = 0;  ///< Counts from 1; it is 0 between turns.
@@ -59,6 +60,9 @@ class Turn {
   Position start_;
   Position from_;  ///< Where the present step begins.
   Position to_;    ///< Its next outcome: `from_` with the changes so far.
+  Outcomes finished_;
+  Outcomes unfinished_;
+  Outcomes stepping_;
 };
 
 }  // namespace oddsmith::loot

@@ -20,7 +20,8 @@ TEST(LootInput, BadRatesAndWeightsAreNamedWithTheirPlace) {
   expect_refusal("exclusive", "{ rate = 0.6 }", "{ name = 'axe', rate = 0.5 }, { rate = 0 }",
                  "add up to 1.1, passing 1 at `axe`");
   expect_refusal("exclusive", "{ rate = 0.5 }", "{ rate = 0.5000000001 }", "1.0000000001");
-  expect_refusal("grouped", "{ rate = 1 }", "{ rate = 0.4, kinds = 3, group = 'hat' }", "group `hat`");
+  expect_refusal("grouped", "{ rate = 1 }", "{ rate = 0.4, kinds = 3, group = 'hat' }",
+                 "group `hat`");
   expect_refusal("exclusive", "{ rate = 0.1 }", "{ rate = -0.1 }", "cannot be negative");
   expect_refusal("exclusive", "{ weight = 3 }", "{ weight = -1 }", "cannot be negative");
   expect_refusal("independent", "{ rate = 0.1 }", "{ rate = 5 }", "from 0 to 1");
@@ -28,12 +29,14 @@ TEST(LootInput, BadRatesAndWeightsAreNamedWithTheirPlace) {
   expect_refusal("exclusive", "{ rate = 0.1 }", "{ weight = 1, rate = 0.1 }", "both");
   expect_refusal("exclusive", "{ rate = 0.1 }", "{ name = 'axe' }", "needs a `rate`");
   expect_refusal("grouped", "{ weight = 1, group = 'a' }", "{ weight = 1 }", "give it a `group`");
-  expect_refusal("grouped", "{ weight = 1, group = 'a' }", "{ weight = 0, group = 'b' }", "add up to 0");
+  expect_refusal("grouped", "{ weight = 1, group = 'a' }", "{ weight = 0, group = 'b' }",
+                 "add up to 0");
 }
 
 TEST(LootInput, BadCountsAreNamedWithTheirPlace) {
   const auto expect = [](std::string_view keys, std::string_view words) {
-    expect_refusal("independent", "{ rate = 0.1 }", fmt::format("{{ rate = 0.1, {} }}", keys), words);
+    expect_refusal("independent", "{ rate = 0.1 }", fmt::format("{{ rate = 0.1, {} }}", keys),
+                   words);
   };
   expect("need = 1.5", "`need`");
   expect("have = -1", "`have`");
@@ -49,7 +52,8 @@ TEST(LootInput, BadModelKeysAreNamed) {
   EXPECT_THAT(refusal(loot_config("exclusiv", "{ rate = 1 }")), HasSubstr("`exclusive`"));
   EXPECT_THAT(refusal(loot_config("exclusive", "")), HasSubstr("`items` is empty"));
   EXPECT_THAT(refusal(loot_config("exclusive", "0.5")), HasSubstr("test.toml:4:"));
-  EXPECT_THAT(refusal(loot_config("exclusive", "{ rate = 1 }", "draws = 0")), HasSubstr("test.toml:5:"));
+  EXPECT_THAT(refusal(loot_config("exclusive", "{ rate = 1 }", "draws = 0")),
+              HasSubstr("test.toml:5:"));
   EXPECT_THAT(refusal(loot_config("independent", "{ weight = 1 }")), HasSubstr("use rates"));
 }
 

@@ -28,7 +28,8 @@ std::vector<Kind> kinds_of(const SmallTable& table) {
   for (std::size_t r = 0; r < table.rows.size(); ++r) {
     const SmallTable::Row& row = table.rows[r];
     for (int k = 0; k < row.kinds; ++k) {
-      const bool alone = table.drops == "independent" || (table.drops == "grouped" && row.group == 0);
+      const bool alone =
+          table.drops == "independent" || (table.drops == "grouped" && row.group == 0);
       const int group = table.drops == "exclusive" ? 0 : alone ? -1 - int(kinds.size()) : row.group;
       kinds.push_back({r, row.share, group});
       totals[group] += row.share;
@@ -38,7 +39,8 @@ std::vector<Kind> kinds_of(const SmallTable& table) {
   return kinds;
 }
 
-Hauls draw(const SmallTable& table, const std::vector<Kind>& kinds, int group, const Hauls& before) {
+Hauls draw(const SmallTable& table, const std::vector<Kind>& kinds, int group,
+           const Hauls& before) {
   Hauls after;
   for (const auto& [haul, chance] : before) {
     double nothing = 1;
@@ -129,9 +131,9 @@ SmallTable SmallTable::random(std::uint32_t seed) {
 }
 
 std::string SmallTable::model() const {
-  std::string text = fmt::format(
-      "[model]\nkind = 'loot'\ndrops = '{}'\ndraws = {}\ndistinct = {}\nitems = [\n", drops, draws,
-      distinct);
+  std::string text =
+      fmt::format("[model]\nkind = 'loot'\ndrops = '{}'\ndraws = {}\ndistinct = {}\nitems = [\n",
+                  drops, draws, distinct);
   for (const Row& row : rows) {
     text += fmt::format(
         "{{ {} = {}, need = {}, have = {}, kinds = {}, amount = {{ from = {}, to = {} }}{} }},\n",

@@ -13,7 +13,8 @@ namespace oddsmith {
 /// A loot config. `more` follows its last model key.
 inline std::string loot_config(std::string_view drops, std::string_view items,
                                std::string_view more = "") {
-  return fmt::format("[model]\nkind = 'loot'\ndrops = '{}'\nitems = [{}]\n{}\n", drops, items, more);
+  return fmt::format("[model]\nkind = 'loot'\ndrops = '{}'\nitems = [{}]\n{}\n", drops, items,
+                     more);
 }
 
 inline std::string asking(std::string_view metrics, std::string_view solver = "auto") {
@@ -23,7 +24,8 @@ inline std::string asking(std::string_view metrics, std::string_view solver = "a
 /// Items with the rates `step`, twice that, and so on.
 inline std::string rising_rates(int count, double step, int need) {
   std::string items;
-  for (int i = 1; i <= count; ++i) items += fmt::format("{{ rate = {}, need = {} }},", i * step, need);
+  for (int i = 1; i <= count; ++i)
+    items += fmt::format("{{ rate = {}, need = {} }},", i * step, need);
   return items;
 }
 

@@ -8,7 +8,8 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr std::string_view kWeapons = "{ name = 'main', rate = '10%' }, { name = 'off', rate = 0.05 }";
+constexpr std::string_view kWeapons =
+    "{ name = 'main', rate = '10%' }, { name = 'off', rate = 0.05 }";
 
 void expect_mean(const std::string& model, double mean, double relative_error = 1e-13) {
   for (const std::string_view solver : {"auto", "elimination", "formula"}) {
@@ -35,12 +36,14 @@ TEST(Loot, RareDropsKeepTheirDigits) {
 // The coupon collector's 6 H(6), and Newman and Shepp's "double Dixie cup" for two of each.
 TEST(Loot, EveryFaceOfADie) {
   expect_mean(loot_config("exclusive", "{ weight = 1, kinds = 6 }"), 14.7);
-  expect_mean(loot_config("exclusive", "{ weight = 1, kinds = 6, need = 2 }"), 390968681. / 16200000);
+  expect_mean(loot_config("exclusive", "{ weight = 1, kinds = 6, need = 2 }"),
+              390968681. / 16200000);
 }
 
 TEST(Loot, SeveralCopiesMatchExactFractions) {
-  expect_mean(loot_config("exclusive", "{ weight = 1, need = 3, kinds = 2 }, { weight = 1, need = 4 }"),
-              87395. / 5832);
+  expect_mean(
+      loot_config("exclusive", "{ weight = 1, need = 3, kinds = 2 }, { weight = 1, need = 4 }"),
+      87395. / 5832);
   expect_mean(loot_config("exclusive", "{ rate = '10%', need = 3 }, { rate = '1/20', need = 4 }"),
               59470. / 729);
 }
@@ -82,9 +85,10 @@ TEST(Loot, SweepStaysRightWhereARateIsZeroOrOneOrTooMuch) {
 }
 
 TEST(Loot, RatesThatAddUpToOneButForRoundingLeaveNoRoomForNothing) {
-  for (const std::string_view items :
-       {"{ rate = 0.7 }, { rate = 0.2 }, { rate = 0.1 }", "{ rate = 0.333333333333334, kinds = 3 }"}) {
-    const Answers answers(loot_config("exclusive", items, "draws = 4\ndistinct = true\n" + asking("'max'")));
+  for (const std::string_view items : {"{ rate = 0.7 }, { rate = 0.2 }, { rate = 0.1 }",
+                                       "{ rate = 0.333333333333334, kinds = 3 }"}) {
+    const Answers answers(
+        loot_config("exclusive", items, "draws = 4\ndistinct = true\n" + asking("'max'")));
     EXPECT_EQ(answers("max"), 1);
   }
 }
@@ -101,15 +105,16 @@ TEST(Loot, HopelessTableIsTheSameToEveryMethod) {
 }
 
 TEST(Loot, ATurnTooUnlikelyForADoubleIsStillTheShortest) {
-  const Answers answers(loot_config("independent", "{ rate = 1e-12, kinds = 30 }",
-                                    asking("'min'", "elimination")));
+  const Answers answers(
+      loot_config("independent", "{ rate = 1e-12, kinds = 30 }", asking("'min'", "elimination")));
   EXPECT_EQ(answers("min"), 1);
 }
 
 TEST(Loot, ItemsComeFromATableFile) {
   const Answers answers("model = { kind = 'loot', drops = 'grouped', items = 'drops.csv' }",
-                        {{"drops.csv", "name,rate,group,need,amount\nmain,10%,hand,,\n"
-                                       "off,1/20,hand,2,2-3\njunk,0.5,,0,\n"}});
+                        {{"drops.csv",
+                          "name,rate,group,need,amount\nmain,10%,hand,,\n"
+                          "off,1/20,hand,2,2-3\njunk,0.5,,0,\n"}});
   EXPECT_NEAR(answers("mean"), 70. / 3, 1e-12);
 }
 

@@ -18,7 +18,8 @@ void expect_formula_to_match_graph(const std::string& model, int early, int late
   const Answers graph(model + asking(metrics, "elimination") + horizon);
   const Answers formula(model + asking(metrics, "formula") + horizon);
   ASSERT_EQ(formula.status(), Status::kOk) << model;
-  for (const auto* name : {"mean", "sd", "min", "mode", "p1", "p50", "p99.99", first.c_str(), "pmf_tail"}) {
+  for (const auto* name :
+       {"mean", "sd", "min", "mode", "p1", "p50", "p99.99", first.c_str(), "pmf_tail"}) {
     EXPECT_NEAR(formula(name), graph(name), 1e-9 * graph(name)) << name << " of " << model;
   }
 }
@@ -29,17 +30,21 @@ TEST(LootFormula, MatchesTheGraphFarIntoBothTails) {
   expect_formula_to_match_graph(
       loot_config("exclusive", "{ weight = 99, need = 900 }, { weight = 1, need = 2 }"), 902, 2500);
   expect_formula_to_match_graph(
-      loot_config("exclusive", "{ weight = 1, need = 60 }, { weight = 1, need = 70 }", "draws = 3"), 44, 120);
+      loot_config("exclusive", "{ weight = 1, need = 60 }, { weight = 1, need = 70 }", "draws = 3"),
+      44, 120);
   expect_formula_to_match_graph(
-      loot_config("independent", "{ rate = 0.5, need = 300, amount = { from = 0, to = 9 } }, { rate = 0.02 }"),
+      loot_config("independent",
+                  "{ rate = 0.5, need = 300, amount = { from = 0, to = 9 } }, { rate = 0.02 }"),
       70, 3000);
 }
 
 TEST(LootFormula, FindsANarrowPeakBesideAWideOne) {
   expect_formula_to_match_graph(
-      loot_config("independent", "{ rate = 0.9, need = 200 }, { rate = 1e-3, need = 2 }"), 210, 9000);
+      loot_config("independent", "{ rate = 0.9, need = 200 }, { rate = 1e-3, need = 2 }"), 210,
+      9000);
   expect_formula_to_match_graph(
-      loot_config("independent", "{ rate = 0.95, need = 400 }, { rate = 1e-3, need = 2 }"), 410, 9000);
+      loot_config("independent", "{ rate = 0.95, need = 400 }, { rate = 1e-3, need = 2 }"), 410,
+      9000);
 }
 
 TEST(LootFormula, OneInATrillionFollowsTheGeometricLaw) {
@@ -56,7 +61,8 @@ TEST(LootFormula, RareExclusiveDropsMatchInclusionExclusion) {
   const Answers answers(loot_config("exclusive", "{ rate = 1e-12 }, { rate = 2e-12 }",
                                     asking("'within_1000000000000'", "formula")));
   const auto missed = [](double rate) { return std::exp(1e12 * std::log1p(-rate)); };
-  EXPECT_NEAR(answers("within_1000000000000"), 1 - missed(1e-12) - missed(2e-12) + missed(3e-12), 1e-14);
+  EXPECT_NEAR(answers("within_1000000000000"), 1 - missed(1e-12) - missed(2e-12) + missed(3e-12),
+              1e-14);
 }
 
 // Erdos and Renyi's limit law is right to about log(n) / n, and the mean is n H(n).
@@ -80,7 +86,8 @@ TEST(LootFormula, HundredRatesAgreeWithSimulationWithoutAGraph) {
 
 TEST(LootFormula, ExactlyOneOfAHundredExclusiveItemsIsLast) {
   double total = 0;
-  for (const LootItemReport& item : report_of(loot_config("exclusive", rising_rates(100, 1e-4, 3))).items) {
+  for (const LootItemReport& item :
+       report_of(loot_config("exclusive", rising_rates(100, 1e-4, 3))).items) {
     total += item.last_missing;
   }
   EXPECT_NEAR(total, 1, 1e-12);
@@ -89,7 +96,8 @@ TEST(LootFormula, ExactlyOneOfAHundredExclusiveItemsIsLast) {
 TEST(LootFormula, ManyDistinctRatesAreTooLargeButSomeMetricsRemain) {
   const std::string model =
       loot_config("exclusive", rising_rates(40, 1e-3, 1), "draws = 3\ndistinct = true");
-  const Answers answers(model + asking("'mean', 'finish', 'min'") + "method = 'both'\ngames = 1000");
+  const Answers answers(model + asking("'mean', 'finish', 'min'") +
+                        "method = 'both'\ngames = 1000");
   EXPECT_EQ(answers.status(), Status::kTooLarge);
   EXPECT_THAT(answers.reason(Status::kTooLarge), HasSubstr("simulate"));
   EXPECT_TRUE(std::isnan(answers("mean")));
@@ -99,18 +107,22 @@ TEST(LootFormula, ManyDistinctRatesAreTooLargeButSomeMetricsRemain) {
 }
 
 TEST(LootFormula, AGraphSolverOnAHugeTableIsRefusedWithoutExploring) {
-  const Answers answers(loot_config("exclusive", rising_rates(100, 1e-4, 3), asking("'mean'", "lu")));
+  const Answers answers(
+      loot_config("exclusive", rising_rates(100, 1e-4, 3), asking("'mean'", "lu")));
   EXPECT_THAT(answers.reason(Status::kTooLarge), HasSubstr("the graph would have"));
 }
 
 TEST(LootWalker, LeapsOverRareDistinctDrawsAndHonoursMaxTurns) {
   // The common filler nearly always comes first, and the second draw is then made from the rest.
-  const std::string model = loot_config(
-      "exclusive", rising_rates(30, 1e-12, 1) + "{ rate = 0.9, need = 0 }", "draws = 2\ndistinct = true");
+  const std::string model =
+      loot_config("exclusive", rising_rates(30, 1e-12, 1) + "{ rate = 0.9, need = 0 }",
+                  "draws = 2\ndistinct = true");
   const std::string analysis = asking("'mean'") + "method = 'simulate'\ngames = 4000\n";
   const double a_turn = 1 + 0.1 * 1 + 0.9 * 10;
-  const double mean = Answers(loot_config("exclusive", rising_rates(30, 1e-12 * a_turn, 1)))("mean");
-  EXPECT_LT(Answers(model + analysis + "max_turns = 1000000000000000").errors_from("mean", mean), 4);
+  const double mean =
+      Answers(loot_config("exclusive", rising_rates(30, 1e-12 * a_turn, 1)))("mean");
+  EXPECT_LT(Answers(model + analysis + "max_turns = 1000000000000000").errors_from("mean", mean),
+            4);
   const Answers cut_off(model + analysis);
   EXPECT_EQ(cut_off("sim_cut_off"), 4000);
   EXPECT_EQ(cut_off.status(), Status::kNotConverged);

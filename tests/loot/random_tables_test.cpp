@@ -22,10 +22,12 @@ class RandomTable : public testing::TestWithParam<std::uint32_t> {
     EXPECT_NEAR(answers("mean"), truth_.mean, 1e-11);
     EXPECT_NEAR(answers("sd"), truth_.sd, 1e-10);
     const auto& pmf = truth_.pmf;
-    EXPECT_EQ(answers("min"), std::ranges::find_if(pmf, [](double p) { return p > 0; }) - pmf.begin());
+    EXPECT_EQ(answers("min"),
+              std::ranges::find_if(pmf, [](double p) { return p > 0; }) - pmf.begin());
     EXPECT_EQ(answers("max"), truth_.bounded ? double(pmf.size() - 1) : kInfinity);
     const double peak = std::ranges::max(pmf) * (1 - 1e-12);
-    EXPECT_EQ(answers("mode"), std::ranges::find_if(pmf, [&](double p) { return p >= peak; }) - pmf.begin());
+    EXPECT_EQ(answers("mode"),
+              std::ranges::find_if(pmf, [&](double p) { return p >= peak; }) - pmf.begin());
     EXPECT_EQ(answers("p50"), truth_.quantile(0.5));
     EXPECT_EQ(answers("p99"), truth_.quantile(0.99));
     EXPECT_NEAR(answers("within_4"), truth_.within(4), 1e-13);
@@ -60,7 +62,8 @@ TEST_P(RandomTable, AnalysisMatchesBruteForce) {
 }
 
 TEST_P(RandomTable, OwnWalkerIsWithinFiveStandardErrors) {
-  const Job job(parse_config(table_.model() + asking("'mean'") + "method = 'simulate'", "test.toml"));
+  const Job job(
+      parse_config(table_.model() + asking("'mean'") + "method = 'simulate'", "test.toml"));
   const auto variant = job.variant(0);
   const auto& model = dynamic_cast<const loot::LootModel&>(*variant->model);
   const SimulationOptions options{.games = kGamesPerBlock};

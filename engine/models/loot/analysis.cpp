@@ -64,8 +64,8 @@ std::vector<double> shares_of_first_turn(const Pool& pool) {
     for (std::size_t s = 0; s < shares.size(); ++s) {
       const std::vector<Pile> left = turn.piles(outcomes.position(i), 0, s);
       const std::int64_t found = pool.stocks[s].kinds - (left.empty() ? 0 : left.front().kinds);
-      shares[s] +=
-          outcomes.chance(i).value * static_cast<double>(found) / static_cast<double>(pool.stocks[s].kinds);
+      shares[s] += outcomes.chance(i).value * static_cast<double>(found) /
+                   static_cast<double>(pool.stocks[s].kinds);
     }
   }
   return shares;

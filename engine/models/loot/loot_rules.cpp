@@ -8,6 +8,8 @@ namespace oddsmith::loot {
 namespace {
 
 constexpr std::size_t kMostListed = 6;
+/// In all the positions that follow one state.
+constexpr std::size_t kMostNumbers = 50'000'000;
 
 std::string listed(std::vector<std::string> parts, std::string_view separator) {
   if (const std::size_t count = parts.size(); count > kMostListed) {
@@ -79,6 +81,9 @@ class LootRules final : public Rules {
   }
 
   void add_move(State from, Term chance, State to, Moves& moves) {
+    if (moves.size() * to.size() > kMostNumbers) {
+      throw TooLarge("a draw has too many outcomes to list them");
+    }
     const std::array<Term, 1> length{whole_term(Turn::is_between_turns(from) ? 1 : 0)};
     moves.add(slots().intern(chance, length), to);
     if (moves.noted()) moves.note_move(describe_gain(from, to));

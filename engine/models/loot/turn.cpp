@@ -78,7 +78,8 @@ void Turn::step(State from, const Visit& visit) {
 const Outcomes& Turn::finish(State from) {
   Term so_far = whole_term(1);
   const Visit reach = [&](Term chance, const Position& to) {
-    (is_between_turns(to) ? finished_ : unfinished_).add(tape_->multiply(so_far, chance), to, *tape_);
+    (is_between_turns(to) ? finished_ : unfinished_)
+        .add(tape_->multiply(so_far, chance), to, *tape_);
   };
   finished_.clear();
   step(from, reach);

@@ -28,7 +28,8 @@ class Panels {
  public:
   Panels(const Summand& summand, std::size_t size, Bulk bulk, Grain grain)
       : summand_(&summand),
-        unit_(bulk.unit), tolerance_(std::max(kTolerance, kRounding * bulk.centre / bulk.unit)),
+        unit_(bulk.unit),
+        tolerance_(std::max(kTolerance, kRounding * bulk.centre / bulk.unit)),
         whole_(grain == Grain::kWhole),
         sums_{std::vector(size, 0.)} {}
 

@@ -67,7 +67,8 @@ bool interpolate(const std::function<double(double)>& log_chance, double first,
 
 }  // namespace
 
-void tabulate(const std::function<double(double)>& log_chance, double first, std::span<double> table) {
+void tabulate(const std::function<double(double)>& log_chance, double first,
+              std::span<double> table) {
   if (table.size() < kLeastLength) {
     for (std::size_t i = 0; i < table.size(); ++i) {
       table[i] = log_chance(first + static_cast<double>(i));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -48,6 +49,8 @@ class Tally {
 
   /// Adds so many games that went alike.
   void add(const GameRecord& game, std::uint64_t times = 1);
+  /// Makes `win` list this many seats, even if the last ones never win.
+  void list_seats(std::size_t seats) { endings_.resize(std::max(endings_.size(), seats)); }
   void merge(const Tally& other);
 
   std::uint64_t games() const;
@@ -57,7 +60,7 @@ class Tally {
   std::uint64_t games(EndingId ending) const {
     return index(ending) < endings_.size() ? endings_[index(ending)] : 0;
   }
-  /// One more than the last ending that any game had.
+  /// The seats listed, or one more than the last ending that any game had.
   std::size_t ending_count() const { return endings_.size(); }
   /// Some question must be about the counter.
   const Totals& totals(std::size_t counter) const;

@@ -7,23 +7,51 @@
 #include "simulate/walk/track.h"
 
 namespace oddsmith {
+namespace {
 
-std::unique_ptr<Walker> graph_walker(const StateGraph& graph, const Weights& weights,
-                                     const Questions& questions, const SimulationOptions& options) {
-  CHECK(!graph.has_choices());
+/// Tells the tally how many seats there are, which the games alone may not show.
+class SeatedWalker final : public Walker {
+ public:
+  SeatedWalker(std::unique_ptr<Walker> walker, std::size_t seats) : walker_(std::move(walker)), seats_(seats) {}
+
+  void play(const StreamAddress& address, std::uint64_t games, Tally& tally) const override {
+    tally.list_seats(seats_);
+    walker_->play(address, games, tally);
+  }
+
+ private:
+  std::unique_ptr<Walker> walker_;
+  std::size_t seats_;
+};
+
+std::unique_ptr<Walker> seated(std::unique_ptr<Walker> walker, const GameTraits& traits, const Questions& questions) {
+  if (!questions.vocabulary.has_seats) return walker;
+  return std::make_unique<SeatedWalker>(std::move(walker), std::max(traits.copies, traits.ending_count));
+}
+
+std::unique_ptr<Walker> fastest_walker(const StateGraph& graph, const Weights& weights,
+                                       const Questions& questions, const SimulationOptions& options) {
   if (auto walker = dice::dice_walker(graph, weights, questions, options)) return walker;
   auto track = std::make_shared<const walk::Track>(graph, weights, questions);
   if (graph.traits.copies == 1) {
     if (auto walker = walk::abreast_walker(track, questions, options)) return walker;
   }
-  return walk::token_walker(walk::tokens_on(std::move(track)), graph.traits.copies, questions,
-                            options);
+  return walk::token_walker(walk::tokens_on(std::move(track)), graph.traits.copies, questions, options);
+}
+
+}  // namespace
+
+std::unique_ptr<Walker> graph_walker(const StateGraph& graph, const Weights& weights,
+                                     const Questions& questions, const SimulationOptions& options) {
+  CHECK(!graph.has_choices());
+  return seated(fastest_walker(graph, weights, questions, options), graph.traits, questions);
 }
 
 std::unique_ptr<Walker> rules_walker(std::function<std::unique_ptr<Rules>()> make_rules,
                                      const Questions& questions, const SimulationOptions& options) {
-  const std::size_t seats = make_rules()->traits().copies;
-  return walk::token_walker(walk::tokens_under(std::move(make_rules)), seats, questions, options);
+  const GameTraits traits = make_rules()->traits();
+  walk::TokenMaker tokens = walk::tokens_under(std::move(make_rules));
+  return seated(walk::token_walker(std::move(tokens), traits.copies, questions, options), traits, questions);
 }
 
 }  // namespace oddsmith

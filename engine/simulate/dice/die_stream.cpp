@@ -11,8 +11,6 @@
 namespace oddsmith::dice {
 namespace {
 
-constexpr std::uint32_t kResidualPurpose = 18;
-
 StreamAddress of_residual(StreamAddress address) {
   address.purpose = kResidualPurpose;
   return address;

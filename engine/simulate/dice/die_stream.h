@@ -13,6 +13,8 @@ namespace oddsmith::dice {
 /// The bytes of the widest vector. A kernel may read or write this far past the end of its data.
 inline constexpr std::size_t kVectorBytes = 64;
 inline constexpr std::size_t kMaxFaces = 128;
+/// Of the stream that rolls the residual die.
+inline constexpr std::uint32_t kResidualPurpose = 18;
 
 /// A unit of memory that vectors are aligned to.
 struct alignas(kVectorBytes) Line {

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "simulate/estimate.h"
+
+namespace oddsmith {
+
+/// Questions about made-up games that count `turns` and `gold`, and the estimates of a tally.
+class Ledger {
+ public:
+  explicit Ledger(const std::vector<std::string>& metrics, Method method = Method::kSimulate);
+
+  const Questions& questions() const { return questions_; }
+  ResultBlock& block() { return block_; }
+  /// Fills the block anew.
+  void read(const Tally& tally, const SimulationOptions& options = {});
+  double& operator[](std::string_view column);
+
+ private:
+  Questions questions_;
+  ResultBlock block_;
+};
+
+/// Adds games that have `total` of both counters.
+void add_games(Tally& tally, double total, std::uint64_t times = 1,
+               GameRecord::Fate fate = GameRecord::Fate::kEnded);
+
+}  // namespace oddsmith

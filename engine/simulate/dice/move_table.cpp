@@ -11,8 +11,6 @@ namespace {
 
 /// Beyond this chance of staying, it is quicker to draw the whole stay at once.
 constexpr double kMaxStay = 0.997;
-/// Bytes take a lookup for each face, so beyond this many a gather is quicker.
-constexpr std::size_t kMaxByteFaces = 48;
 constexpr std::size_t kMaxEdges = std::size_t{1} << 30;
 
 /// Finds the states in play, and checks that they all roll one die.
@@ -24,8 +22,7 @@ class Survey {
   std::optional<MoveTable> run() {
     if (!read_die() || !number_states()) return std::nullopt;
     fill_rows();
-    if (table_.live + table_.outcomes.size() <= MoveTable::kByteStates &&
-        table_.faces() <= kMaxByteFaces) {
+    if (table_.live + table_.outcomes.size() <= MoveTable::kByteStates) {
       fill_bytes();
     }
     return std::move(table_);
@@ -100,12 +97,11 @@ class Survey {
   }
 
   void fill_bytes() {
-    table_.bytes.resize(table_.faces() * MoveTable::kByteStates);
+    table_.bytes.resize(table_.faces());
     for (std::size_t state = 0; state < table_.live; ++state) {
-      std::size_t place = state;
+      auto face = table_.bytes.begin();
       for (const Edge edge : graph_.edges_of(in_play_[state])) {
-        table_.bytes[place] = static_cast<std::uint8_t>(numbers_[index(edge.to)]);
-        place += MoveTable::kByteStates;
+        (*face++)[state] = static_cast<std::uint8_t>(numbers_[index(edge.to)]);
       }
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -14,6 +15,8 @@ namespace oddsmith::dice {
 struct MoveTable {
   /// The most numbers for which a face's moves fit in two vectors of bytes.
   static constexpr std::size_t kByteStates = 128;
+  /// By state: the next one.
+  struct alignas(kByteStates) FaceMoves : std::array<std::uint8_t, kByteStates> {};
 
   std::size_t faces() const { return chances.size(); }
 
@@ -23,8 +26,8 @@ struct MoveTable {
   std::vector<EndingId> outcomes;  ///< From `live` on. kNotEnded stands for being stuck.
   /// By state, then face: the next state times `faces()`, which is where its own moves begin.
   std::vector<std::int32_t> rows;
-  /// By face, then kByteStates states: the next state. Empty if there are too many of either.
-  std::vector<std::uint8_t> bytes;
+  /// By face. Empty if there are too many states.
+  std::vector<FaceMoves> bytes;
 };
 
 /// Empty if the game is not of that kind, or stays so long in a state that rolling is slow.

@@ -103,6 +103,31 @@ TEST(LongGames, ALongChainIsFollowedAtItsFront) {
   EXPECT_CLOSE(solved("within_100000"), 1 - too_few(1, 1e-5, 100'000), 1e-10);
 }
 
+TEST(LongGames, ALongBoardIsSteppedWithinAWindow) {
+  std::map<std::size_t, std::size_t> jumps{{6001, 6000}};
+  for (std::size_t cell = 50; cell < 7900; cell += cell % 97 + 3)
+    jumps[cell] = cell + cell % 31 - 16;
+  Game game = board(8000, {0.2, 0.3, 0.5}, jumps);
+  game[6000] = {{6000, 1, 1, 1}};
+  const std::vector<std::string> metrics{"p1", "p10", "mode", "pmf_tail", "within_2000"};
+  const Solved windowed(game, metrics, {1, 5000});
+  // Another cost on a cell that nothing reaches changes only the method.
+  game[6001] = {{6001, 1, 2, 1}};
+  const Solved general(game, metrics, {1, 5000});
+  EXPECT_LT(windowed("p10"), kInfinity);
+  for (const char* name : {"p1", "p10", "mode"}) EXPECT_EQ(windowed(name), general(name));
+  for (const char* name : {"pmf_tail", "within_2000"}) {
+    EXPECT_CLOSE(windowed(name), general(name), 1e-11);
+  }
+}
+
+TEST(LongGames, AHundredThousandCoinStepsAreBinomial) {
+  const Solved solved(drops(100'000, 0.5), {"p50", "mode"});
+  // Of 199,999 tosses, heads have the majority exactly half the time.
+  EXPECT_EQ(solved("p50"), 199'999);
+  EXPECT_EQ(solved("mode"), 199'998);
+}
+
 TEST(LongGames, ALargeWellMixedGameHasAGeometricTail) {
   constexpr std::size_t kStates = 20'000;
   Game game(kStates + 1);

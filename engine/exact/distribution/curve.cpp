@@ -114,6 +114,11 @@ bool Needs::are_near_totals_in(const Curve& curve) const {
   return left.after >= listed && (left.after >= reach || curve.is_rest_negligible());
 }
 
+double Needs::floor_for(const Curve& curve) const {
+  return std::max(kLeastChance,
+                  std::min(kNegligible * curve.rest().chance, kFloorBelowRest * rest));
+}
+
 bool Needs::are_met_but_for_quantiles(const Curve& curve) const {
   return are_near_totals_in(curve) && curve.rest().chance <= rest &&
          (!mode || curve.is_mode_listed());

@@ -101,7 +101,7 @@ bool CurveFinder::step_together(const Weights& weights, std::span<Inquiry> inqui
 void CurveFinder::find_alone(const Weights& point, bool stepped, Inquiry& inquiry) {
   if (!can_step(inquiry.costs, 1)) return try_forward(point, kInfinity, inquiry);
   if (is_large()) {
-    try_forward(point, static_cast<double>(prospects_.live_edges()) / kMoveForward, inquiry);
+    try_narrow(point, inquiry);
     stepped = inquiry.settled || inquiry.curve.rest().after >= most_steps(inquiry);
   }
   if (!stepped) try_backward(point, inquiry);
@@ -111,6 +111,15 @@ void CurveFinder::find_alone(const Weights& point, bool stepped, Inquiry& inquir
   } else if (!is_large() && inquiry.costs.largest() > 1) {
     // Most totals may be impossible, and going forwards skips them.
     try_forward(point, kInfinity, inquiry);
+  }
+}
+
+void CurveFinder::try_narrow(const Weights& point, Inquiry& inquiry) {
+  if (common_cost(point, counter_, 0) > 0 && (band_ || Band::suits(prospects_))) {
+    if (!band_) band_.emplace(prospects_, point.slot_count());
+    band_->follow(point, inquiry);
+  } else {
+    try_forward(point, static_cast<double>(prospects_.live_edges()) / kMoveForward, inquiry);
   }
 }
 

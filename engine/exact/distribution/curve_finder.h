@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "exact/distribution/band.h"
 #include "exact/distribution/curve.h"
 #include "exact/distribution/prospects.h"
 #include "exact/distribution/quantile_screen.h"
@@ -34,6 +35,7 @@ class CurveFinder {
   /// Returns whether stepping on alone would be of no use.
   bool step_together(const Weights& weights, std::span<Inquiry> inquiries);
   void find_alone(const Weights& point, bool stepped, Inquiry& inquiry);
+  void try_narrow(const Weights& point, Inquiry& inquiry);
   void try_backward(const Weights& point, Inquiry& inquiry);
   void try_squaring(const Weights& point, Inquiry& inquiry);
   void try_forward(const Weights& point, double widest, Inquiry& inquiry);
@@ -43,6 +45,7 @@ class CurveFinder {
   FreeMoves free_;
   std::optional<Costs> table_costs_;
   StepTable table_;
+  std::optional<Band> band_;
   std::optional<QuantileScreen> screen_;
 };
 

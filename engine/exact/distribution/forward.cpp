@@ -40,8 +40,7 @@ void follow_rising(Front& front, const Prospects& prospects, double widest, Inqu
   do {
     throw_if_stopped(prospects.stop());
     if (fine && inquiry.needs.are_near_totals_in(curve)) {
-      front.set_floor(
-          std::min(kNegligible * curve.rest().chance, kFloorBelowRest * inquiry.needs.rest));
+      front.set_floor(inquiry.needs.floor_for(curve));
       fine = false;
     }
     const double look =

@@ -28,6 +28,16 @@ struct StepTable {
   /// slots and, by row and slot, the cells of that layer.
   std::vector<std::uint32_t> alike_slots;
   std::vector<std::uint32_t> alike_cells;
+
+  std::span<const Term> row(std::size_t row) const {
+    return {terms.data() + first_term[row], terms.data() + first_term[row + 1]};
+  }
+};
+
+/// Rows of which each is the one before, with every cell one further on.
+struct Stretch {
+  std::uint32_t row;
+  std::uint32_t length;
 };
 
 /// Fills the layer `newest`. Cells and slots have `lanes` numbers: 1 or kLanes. The bits are the
@@ -36,6 +46,11 @@ void step(const StepTable& table, std::size_t lanes, const double* chances, doub
           std::size_t newest);
 void step(const StepTable& table, std::size_t lanes, const float* chances, float* ring,
           std::size_t newest);
+
+/// Steps some rows of one point, several rows at a time. The table's rows are its cells, and read
+/// only the layer `before`.
+void step_stretches(const StepTable& table, std::span<const Stretch> stretches,
+                    const double* chances, const double* before, double* after);
 
 /// `sums[i] += factor * values[i]`
 void add_multiple(double factor, std::span<const double> values, double* sums);

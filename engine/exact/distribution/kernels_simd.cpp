@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/numbers.h"
 #include "exact/distribution/kernels.h"
 
@@ -78,6 +80,37 @@ void step_floats(const StepTable& table, std::size_t lanes, const float* chances
   (lanes == 1 ? step_lanes<float, 1> : step_lanes<float, kLanes>)(table, chances, ring, newest);
 }
 
+/// The last pack may overlap the one before it.
+template <std::size_t kWidth>
+HWY_INLINE void step_stretch(std::span<const StepTable::Term> terms, std::size_t length,
+                             const double* chances, const double* before, double* after) {
+  using Cells = oddsmith::HWY_NAMESPACE::Pack<kWidth>;
+  for (std::size_t next = 0; next < length; next += kWidth) {
+    const std::size_t first = std::min(next, length - kWidth);
+    Cells sum = Cells::all(0);
+    for (const StepTable::Term& term : terms) {
+      sum += Cells::all(chances[term.slot]) * Cells::load(before + term.cell + first, 0);
+    }
+    sum.store(after + first, 0);
+  }
+}
+
+void step_stretches_of(const StepTable& table, std::span<const Stretch> stretches,
+                       const double* chances, const double* before, double* after) {
+  constexpr std::size_t kWide = 32;
+  constexpr std::size_t kNarrow = 8;
+  before += table.cells;
+  for (const auto& [row, length] : stretches) {
+    if (length < kNarrow) {
+      step_stretch<1>(table.row(row), length, chances, before, after + row);
+    } else if (length < 2 * kWide) {
+      step_stretch<kNarrow>(table.row(row), length, chances, before, after + row);
+    } else {
+      step_stretch<kWide>(table.row(row), length, chances, before, after + row);
+    }
+  }
+}
+
 void add_multiple_of(double factor, const double* values, std::size_t count, double* sums) {
   constexpr hn::ScalableTag<double> tag;
   const auto factors = hn::Set(tag, factor);
@@ -97,6 +130,7 @@ namespace oddsmith::distribution {
 
 HWY_EXPORT(step_doubles);
 HWY_EXPORT(step_floats);
+HWY_EXPORT(step_stretches_of);
 HWY_EXPORT(add_multiple_of);
 
 void step(const StepTable& table, std::size_t lanes, const double* chances, double* ring,
@@ -107,6 +141,11 @@ void step(const StepTable& table, std::size_t lanes, const double* chances, doub
 void step(const StepTable& table, std::size_t lanes, const float* chances, float* ring,
           std::size_t newest) {
   HWY_DYNAMIC_DISPATCH(step_floats)(table, lanes, chances, ring, newest);
+}
+
+void step_stretches(const StepTable& table, std::span<const Stretch> stretches,
+                    const double* chances, const double* before, double* after) {
+  HWY_DYNAMIC_DISPATCH(step_stretches_of)(table, stretches, chances, before, after);
 }
 
 void add_multiple(double factor, std::span<const double> values, double* sums) {

@@ -22,6 +22,8 @@ inline constexpr std::size_t kManyEdges = 20'000;
 
 /// Moves followed forwards.
 inline constexpr double kForwardBudget = 6e8;
+/// Terms of a band's steps, where a vector of them counts once.
+inline constexpr double kBandBudget = 5e9;
 /// Edges times steps, backwards.
 inline constexpr double kBackwardBudget = 2e9;
 /// Multiplications of dense matrices and of lists of chances.

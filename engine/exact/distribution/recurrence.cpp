@@ -1,5 +1,7 @@
 #include "exact/distribution/recurrence.h"
 
+#include <numeric>
+
 namespace oddsmith::distribution {
 namespace {
 
@@ -39,22 +41,25 @@ StepTable make_step_table(FreeMoves& free, const Costs& costs) {
 }
 
 StepTable make_forward_table(const StateGraph& graph, std::size_t slot_count) {
-  StepTable table{.layers = 2, .cells = graph.state_count() + 1, .first_term = {0}};
-  std::vector<std::vector<StepTable::Term>> incoming(graph.state_count());
-  for (std::size_t s = 0; s < incoming.size(); ++s) {
-    const auto cell = static_cast<std::int32_t>(s - table.cells);
-    if (graph.has_ended(state_id(s))) {
-      incoming[s].push_back({cell, static_cast<std::uint32_t>(slot_count)});
+  const std::size_t states = graph.state_count();
+  const auto for_each_edge = [&](const auto& visit) {
+    for (std::size_t s = 0; s < states; ++s) {
+      if (graph.has_ended(state_id(s))) visit(s, Edge{state_id(s), slot_id(slot_count)});
+      for (const Edge& edge : graph.edges_of(state_id(s))) visit(s, edge);
     }
-    for (const Edge& edge : graph.edges_of(state_id(s))) {
-      incoming[index(edge.to)].push_back({cell, static_cast<std::uint32_t>(edge.slot)});
-    }
-  }
-  for (const std::vector<StepTable::Term>& terms : incoming) {
-    table.targets.push_back(static_cast<std::uint32_t>(table.targets.size()));
-    table.terms.insert(table.terms.end(), terms.begin(), terms.end());
-    table.first_term.push_back(static_cast<std::uint32_t>(table.terms.size()));
-  }
+  };
+  StepTable table{.layers = 2, .cells = states + 1};
+  table.targets.resize(states);
+  std::iota(table.targets.begin(), table.targets.end(), 0);
+  std::vector<std::uint32_t> next(states + 1);
+  for_each_edge([&](std::size_t /*from*/, Edge edge) { ++next[index(edge.to) + 1]; });
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  table.first_term = next;
+  table.terms.resize(next.back());
+  for_each_edge([&](std::size_t from, Edge edge) {
+    table.terms[next[index(edge.to)]++] = {static_cast<std::int32_t>(from - table.cells),
+                                           static_cast<std::uint32_t>(edge.slot)};
+  });
   return table;
 }
 

@@ -16,3 +16,7 @@ if(baseline_sources)
   target_compile_options(bench_baselines PRIVATE -O3 -march=native -ffp-contract=fast)
   target_link_libraries(bench_baselines PRIVATE Eigen3::Eigen benchmark::benchmark_main)
 endif()
+
+# Writes the random streams for dieharder.
+add_executable(stream_dump tools/stream_dump.cpp)
+target_link_libraries(stream_dump PRIVATE oddsmith_simulate)

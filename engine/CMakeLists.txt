@@ -12,6 +12,7 @@ foreach(module gmpxx libhwy libutf8proc libxxhash libzip nlopt uchardet)
   pkg_check_modules(${module} REQUIRED IMPORTED_TARGET GLOBAL ${module})
 endforeach()
 find_library(CSV_LIBRARY csv REQUIRED)
+find_path(RANDOM123_FOLDER Random123/philox.h REQUIRED)
 
 # Kernels are built for AVX-512 with and without VBMI2, for AVX2, and for plain scalars.
 add_library(highway INTERFACE)
@@ -42,6 +43,7 @@ add_folder(table USES config
 add_folder(graph USES expr)
 add_folder(exact USES graph LIBRARIES Eigen3::Eigen highway PkgConfig::gmpxx)
 add_folder(simulate USES graph LIBRARIES highway PkgConfig::gmpxx)
+target_include_directories(oddsmith_simulate SYSTEM PRIVATE ${RANDOM123_FOLDER})
 add_folder(models USES table exact simulate LIBRARIES highway)
 add_folder(sweep USES table)
 add_folder(store USES base LIBRARIES hdf5::hdf5 hdf5::hdf5_hl PkgConfig::libxxhash)

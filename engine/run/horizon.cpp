@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "run/evaluator.h"
+#include "run/one_point.h"
 
 namespace oddsmith {
 namespace {
@@ -24,10 +25,8 @@ double rounded_up(double x) {
 std::uint64_t choose_horizon(Config config, Method method, const std::string& counter,
                              const std::stop_token& stop) {
   const bool simulated = method == Method::kSimulate;
+  ask_for(config, std::array{"p99.99_" + counter, "max_" + counter, "mean_if_finished_" + counter});
   Value& analysis = config.edit("analysis");
-  analysis.set("metrics", Value::of_list({Value::of_text("p99.99_" + counter),
-                                          Value::of_text("max_" + counter),
-                                          Value::of_text("mean_if_finished_" + counter)}));
   analysis.set("method", Value::of_text(simulated ? "simulate" : "exact"));
   analysis.set("games", Value::of_number(kGamesTried));
   analysis.erase("precision");

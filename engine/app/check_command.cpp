@@ -1,0 +1,143 @@
+#include "app/command.h"
+#include "base/simd.h"
+#include "base/text.h"
+#include "run/forecast.h"
+#include "run/job_layout.h"
+#include "run/threads.h"
+
+namespace oddsmith {
+namespace {
+
+constexpr std::size_t kValuesShown = 6;
+constexpr std::size_t kPointsDescribed = 256;
+/// The program itself and the answers that wait for the writer.
+constexpr double kBaseBytes = 30e6;
+constexpr double kMostWaitingBytes = 70e6;
+
+void print_part(std::string_view title, const std::vector<std::string>& lines) {
+  if (lines.empty()) return;
+  fmt::print("{}\n", title);
+  for (const std::string& line : lines) fmt::print("  {}\n", printable(line));
+  fmt::print("\n");
+}
+
+/// Describes the first valid point of a sample. Returns the first point's error if there is none.
+std::optional<InputError> print_model(const Job& job) {
+  std::optional<InputError> first_error;
+  for (const std::uint64_t number : job.grid().spread(kPointsDescribed)) {
+    const Points point = job.grid().points(number, 1);
+    try {
+      const std::string where = job.grid().describe(number);
+      print_part(where.empty() ? "Model" : "Model at " + where,
+                 job.variant(point.variants[0])->model->describe(point.inputs(0)));
+      return std::nullopt;
+    } catch (const InputError& error) {
+      if (!first_error) first_error = error;
+    }
+  }
+  return first_error;
+}
+
+std::vector<std::string> axis_lines(const Grid& grid) {
+  std::vector<std::string> lines;
+  for (const Axis& axis : grid.axes()) {
+    std::vector<std::string> values;
+    for (std::uint64_t i = 0; i < axis.size; ++i) {
+      if (i == kValuesShown / 2 && axis.size > kValuesShown) {
+        values.emplace_back("...");
+        i = axis.size - 1;
+      }
+      values.push_back(axis.describe(i).substr(axis.name.size() + 3));
+    }
+    lines.push_back(
+        fmt::format("{}: {} ({})", axis.name, join(values, ", "), counted(axis.size, "value")));
+  }
+  return lines;
+}
+
+std::vector<std::string> analysis_lines(const Job& job) {
+  const SimulationOptions& simulation = job.analysis().simulation;
+  std::vector<std::string> metrics, lines;
+  for (const Metric& metric : job.questions().metrics) metrics.push_back(metric.name);
+  lines.push_back("metrics: " + abridged(metrics, 20));
+  if (job.method() != Method::kSimulate) {
+    lines.push_back(fmt::format("exact, with the solver `{}`",
+                                kSolverNames[static_cast<std::size_t>(job.analysis().solver)]));
+  }
+  if (job.questions().sim_games_column != kNoColumn) {
+    lines.push_back(fmt::format(
+        "simulated, {}, seed {}",
+        simulation.precision ? fmt::format("to within {}%", readable(100 * *simulation.precision))
+                             : counted(simulation.games, "game") + " a point",
+        simulation.seed));
+  }
+  for (const std::string& caveat : job.caveats()) {
+    if (std::ranges::count(job.notes(), caveat) == 0) lines.push_back(caveat);
+  }
+  return lines;
+}
+
+std::vector<std::string> estimate_lines(const Job& job, const Forecast& found, double disk) {
+  const bool splits = job.questions().sim_games_column != kNoColumn;
+  const std::uint64_t busy = std::min<std::uint64_t>(thread_count(), job.grid().size());
+  const std::uint64_t threads = splits ? thread_count() : busy;
+  const std::string_view about = found.at_least ? "more than" : "about";
+  return {fmt::format("time: {} {} on {} ({})", about,
+                      readable_duration(found.seconds / static_cast<double>(threads)),
+                      counted(threads, "thread"), instruction_set_in_use()),
+          fmt::format("memory: {} {}", about,
+                      readable_bytes(kBaseBytes + std::min(disk, kMostWaitingBytes) +
+                                     found.thread_bytes * static_cast<double>(busy))),
+          fmt::format("disk: about {}", readable_bytes(disk))};
+}
+
+void print_troubles(const Job& job, const Forecast& found) {
+  for (std::size_t s = 1; s < kStatusNames.size(); ++s) {
+    const std::optional<Reason>& reason = found.reasons[s];
+    if (found.counts[s] == 0 || !reason) continue;
+    const std::string where = job.grid().describe(reason->row);
+    fmt::print("{} of the {} tried {} {}{}:\n  {}\n\n", with_commas(found.counts[s]),
+               counted(found.points_tried, "point"), found.counts[s] == 1 ? "is" : "are",
+               kStatusNames[s], where.empty() ? "" : ", as at " + where, reason->text);
+  }
+}
+
+int check(const Arguments& arguments) {
+  const Job job(config_of(arguments), arguments.stop);
+  const double disk = result_bytes(layout_of(job));
+  const Forecast found = forecast(job, arguments.stop);
+  const std::optional<InputError> undescribed = print_model(job);
+  const auto invalid = static_cast<std::size_t>(Status::kInvalid);
+  if (found.points_tried > 0 && found.counts[invalid] == found.points_tried &&
+      (undescribed || found.points_tried == job.grid().size())) {
+    std::fflush(stdout);
+    fmt::print(stderr, "{}\n", found.reasons[invalid].value_or(Reason{}).text);
+    return 2;
+  }
+  print_part("Tables", job.notes());
+  print_part("Sweep of " + counted(job.grid().size(), "point"), axis_lines(job.grid()));
+  print_part("Analysis", analysis_lines(job));
+  print_part("Estimates, from a trial of " + counted(found.points_tried, "point"),
+             estimate_lines(job, found, disk));
+  print_troubles(job, found);
+  fmt::print("The config is valid, with {}.\n", counted(job.grid().size(), "point"));
+  return 0;
+}
+
+}  // namespace
+
+Command check_command() {
+  return {.name = "check",
+          .operand = "CONFIG",
+          .summary = "Validate a config, show it as understood, and estimate its cost",
+          .details =
+              "Shows the model with its chances resolved, what was read from table files, and the\n"
+              "points. It tries a sample of them to estimate time, memory and disk, and writes "
+              "nothing.\n"
+              "CONFIG is a file or the name of an example.\n\n"
+              "Example: oddsmith check chutes-and-ladders --set games=10000000",
+          .options = {kSetOption},
+          .run = check};
+}
+
+}  // namespace oddsmith

@@ -68,7 +68,7 @@ TEST_P(RandomTable, OwnWalkerIsWithinFiveStandardErrors) {
   const auto& model = dynamic_cast<const loot::LootModel&>(*variant->model);
   const SimulationOptions options{.games = kGamesPerBlock};
   Tally tally(job.questions());
-  loot::make_walker(loot::resolve(model.settings(), Inputs{}).pools, options)
+  loot::make_walker(loot::resolve(model.settings(), Inputs{}).pools, job.questions(), options)
       ->play({.seed = GetParam()}, options.games, tally);
   ResultBlock block(job.questions().columns, 1);
   estimate(tally, job.questions(), options, {block, 0});

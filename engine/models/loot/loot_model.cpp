@@ -133,12 +133,12 @@ bool LootModel::solve_without_graph(Inputs inputs, const Questions& questions,
   return true;
 }
 
-std::unique_ptr<Walker> LootModel::own_walker(Inputs inputs, const Questions& /*questions*/,
+std::unique_ptr<Walker> LootModel::own_walker(Inputs inputs, const Questions& questions,
                                               const SimulationOptions& options) const {
   DropTable table = table_of(inputs);
   const GraphSize size = estimate_graph(table.pools);
   if (size.whole_turns && size.work <= kLargeWorkToWalk) return nullptr;
-  return make_walker(std::move(table.pools), options);
+  return make_walker(std::move(table.pools), questions, options);
 }
 
 /// Rates that are equal only at this point stay apart, as they do in the graph of a sweep.

@@ -10,6 +10,7 @@ namespace oddsmith::loot {
 
 /// Plays a table that is not hopeless without a graph, in a time that depends on the drops wanted
 /// and not on how rare they are.
-std::unique_ptr<Walker> make_walker(std::vector<Pool> pools, const SimulationOptions& options);
+std::unique_ptr<Walker> make_walker(std::vector<Pool> pools, const Questions& questions,
+                                    const SimulationOptions& options);
 
 }  // namespace oddsmith::loot

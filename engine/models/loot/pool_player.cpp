@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "models/loot/sum_tree.h"
+#include "simulate/lottery.h"
 
 namespace oddsmith::loot {
 namespace {
@@ -14,10 +15,7 @@ class Luck {
   Luck(RandomStream& random, const std::stop_token& stop) : random_(&random), stop_(&stop) {}
 
   /// Above 0 and below 1.
-  double share() {
-    if (++calls_ % 4096 == 0) throw_if_stopped(*stop_);
-    return (static_cast<double>(random_->next() >> 12) + 0.5) * 0x1p-52;
-  }
+  double share() { return (static_cast<double>(word() >> 12) + 0.5) * 0x1p-52; }
 
   /// From 0 to `count - 1`.
   std::int64_t below(std::int64_t count) {
@@ -27,29 +25,31 @@ class Luck {
   std::int64_t copies(Amount amount) { return amount.least + below(amount.width()); }
 
   /// The tries up to and including the first hit.
-  double tries(double log_miss) { return std::floor(std::log(share()) / log_miss) + 1; }
+  double tries(const Geometric& law) { return law.failures(word()) + 1; }
 
-  /// The same for the slowest of several: its chance of taking longer is a power of one's.
-  double tries_of_slowest(double log_miss, std::int64_t count) {
-    if (count == 1) return tries(log_miss);
+  /// The same for the slowest of many, whose chance of being done is a power of one's.
+  double tries_of_slowest(double hit, std::int64_t count) {
     const double later = -std::expm1(std::log(share()) / static_cast<double>(count));
-    return std::floor(std::log(later) / log_miss) + 1;
+    return std::floor(std::log(later) / std::log1p(-hit)) + 1;
   }
 
  private:
+  std::uint64_t word() {
+    if (++calls_ % 4096 == 0) throw_if_stopped(*stop_);
+    return random_->next();
+  }
+
   RandomStream* random_;
   const std::stop_token* stop_;
   std::uint32_t calls_ = 0;
 };
-
-double log_miss_of(double hit) { return hit < 1 ? std::log1p(-hit) : -kInfinity; }
 
 class ApartPlayer final : public PoolPlayer {
  public:
   ApartPlayer(const Pool& pool, Luck luck)
       : stock_(&pool.stocks.front()),
         draws_(static_cast<double>(pool.draws)),
-        log_miss_(log_miss_of(stock_->chance.value)),
+        wait_(stock_->chance.value),
         luck_(luck) {}
 
   double play(double max_turns) override {
@@ -61,14 +61,18 @@ class ApartPlayer final : public PoolPlayer {
   }
 
  private:
+  static constexpr std::int64_t kManyKinds = 3;
+
   double draws_for(Pile pile, double max_draws) {
-    if (pile.lack <= stock_->amount.least) return luck_.tries_of_slowest(log_miss_, pile.kinds);
+    if (pile.kinds >= kManyKinds && pile.lack <= stock_->amount.least) {
+      return luck_.tries_of_slowest(stock_->chance.value, pile.kinds);
+    }
     double slowest = 0;
     for (std::int64_t kind = 0; kind < pile.kinds && slowest <= max_draws; ++kind) {
       double draws = 0;
       for (auto lack = pile.lack; lack > 0 && draws <= max_draws;
            lack -= luck_.copies(stock_->amount)) {
-        draws += luck_.tries(log_miss_);
+        draws += luck_.tries(wait_);
       }
       slowest = std::max(slowest, draws);
     }
@@ -77,7 +81,7 @@ class ApartPlayer final : public PoolPlayer {
 
   const Stock* stock_;
   double draws_;
-  double log_miss_;
+  Geometric wait_;
   Luck luck_;
 };
 
@@ -141,10 +145,10 @@ class ExclusivePlayer final : public PoolPlayer {
   double play(double max_turns) override {
     open_.restart();
     double draws = 0;
-    double log_miss = log_miss_of(open_.chance());
+    Geometric wait(std::min(open_.chance(), 1.));
     while (open_.chance() > 0 && draws <= max_turns * draws_) {
-      draws += luck_.tries(log_miss);
-      if (open_.drop(luck_, false).lack <= 0) log_miss = log_miss_of(open_.chance());
+      draws += luck_.tries(wait);
+      if (open_.drop(luck_, false).lack <= 0) wait = Geometric(std::min(open_.chance(), 1.));
     }
     return std::ceil(draws / draws_);
   }
@@ -186,7 +190,7 @@ class DistinctPlayer final : public PoolPlayer {
     double turns = 0;
     while (open_.chance() > 0) {
       const double highest = highest_chance();
-      const double passed = highest < 1 ? luck_.tries(log_miss_of(highest)) - 1 : 0;
+      const double passed = highest < 1 ? luck_.tries(Geometric(highest)) - 1 : 0;
       turns += std::floor(passed / draws) + 1;
       if (turns > max_turns) break;
       play_turn(static_cast<std::int64_t>(std::fmod(passed, draws)), highest);

@@ -20,7 +20,7 @@ Value read_item_file(const Value& source, Scope& scope) {
                   {.key = "have", .expressions = true},
                   {.key = "kinds", .expressions = true},
                   {.key = "amount", .expressions = true, .ranges = true},
-                  {.key = "group", .holds = Holds::kText}}};
+                  {.key = "group", .holds = Holds::kText, .groups_rows = true}}};
   return read_table(source, layout, scope);
 }
 

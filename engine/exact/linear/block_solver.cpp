@@ -8,9 +8,8 @@
 namespace oddsmith {
 namespace {
 
-/// Beyond so many checked blocks, the small ones are factored anew for each solve, to save memory.
-constexpr std::uint32_t kMaxKeptBlocks = 256;
-constexpr std::uint32_t kSmallBlock = 256;
+/// Checked blocks beyond so many are factored anew for each solve, to save memory.
+std::uint32_t blocks_kept(Solver solver) { return solver == Solver::kDense ? 4 : 1024; }
 
 bool is_checked(const Block& block) { return block.kind == Block::Kind::kChecked; }
 
@@ -113,7 +112,7 @@ double BlockSolver::solve_gathered(const Block& block, std::size_t lane, Directi
     kept.factoring = factorings_;
   }
   const double error = kept.solver.solve(b, iterations_[lane]);
-  if (block.number >= kMaxKeptBlocks && block.size() < kSmallBlock) kept_.erase(found);
+  if (block.number >= blocks_kept(options_.solver)) kept_.erase(found);
   return error <= kMaxProvenError ? error : kInfinity;
 }
 

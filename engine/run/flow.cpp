@@ -1,7 +1,7 @@
 #include "run/flow.h"
 
-#include <tbb/flow_graph.h>
-#include <tbb/task_arena.h>
+#include <oneapi/tbb/flow_graph.h>
+#include <oneapi/tbb/task_arena.h>
 
 #include <condition_variable>
 #include <deque>
@@ -42,6 +42,8 @@ class Flow {
 
   /// Called now and then from outside the arena, whose threads may all be busy for long.
   void tick(Progress progress, const RunOptions& options) {
+    // A worker may be slow to notice a signal, and the process may not be given that long.
+    if (shop_.stop.stop_requested()) shop_.journal.try_to_save();
     guarded([&] {
       shop_.journal.save_if_due();
       for (Worker& worker : workers_) worker.call_off_if_overlong();
@@ -112,8 +114,8 @@ class Flow {
     guarded([&] { shop_.journal.save_if_full(); });
   }
 
-  /// No exception may leave a node: oneTBB would cancel the loops of other workers, and those would
-  /// return as if they had played all their games. The first fault stops the run instead.
+  /// No exception may leave a node: oneTBB would drop the answers that wait for the writer, and
+  /// other workers would go on. The first fault stops the run instead.
   template <typename Step>
   void guarded(const Step& step) {
     try {

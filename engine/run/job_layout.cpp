@@ -23,6 +23,7 @@ Layout layout_of(const Job& job) {
   const auto set_kind = [&](std::size_t column, std::string_view kind) {
     if (column != kNoColumn) layout.kinds[questions.columns[column].name] = kind;
   };
+  for (const Echo& echo : job.echoes()) set_kind(echo.column, kInputKind);
   for (const Metric& metric : questions.metrics) {
     set_kind(metric.sim_se_column, kStandardErrorKind);
     set_kind(metric.sim_low_column, kLimitKind);

@@ -1,7 +1,5 @@
 #include "run/point_games.h"
 
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -83,11 +81,8 @@ Tally PointGames::play_slice(Interval games) {
   try {
     throw_if_stopped(shop_.stop);
     const Stopwatch watch;
-    // Without isolation a thread that waits here could start another batch on its busy evaluator.
-    Tally tally = tbb::this_task_arena::isolate([&] {
-      return play_games(*walker_, questions_, shop_.job.analysis().simulation.seed, point_,
-                        games.first, games.last);
-    });
+    Tally tally = play_games(*walker_, questions_, shop_.job.analysis().simulation.seed, point_,
+                             games.first, games.last);
     const double aim = std::min(kSliceSeconds, shop_.journal.interval());
     const double blocks = static_cast<double>(games.size()) / kGamesPerBlock *
                           std::min(aim / std::max(watch.seconds(), 1e-9), kGrowth);

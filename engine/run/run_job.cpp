@@ -68,13 +68,12 @@ Outcome finish(const Job& job, const Claim& claim, const Share& share, Ledger le
     journal.save();
     throw;
   } catch (const Failure& failure) {
-    try {
-      journal.save();
-    } catch (const Failure&) {
-      // The disk that failed takes no more. The first cause is the one to tell.
-    }
+    journal.try_to_save();
     throw Failure("{}; finished work is kept in {}, and the same command goes on from there",
                   failure.what(), printable(claim.folder().path().string()));
+  } catch (const std::bad_alloc&) {
+    journal.try_to_save();
+    throw;
   }
 }
 

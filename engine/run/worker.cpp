@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/numbers.h"
+#include "run/exact_batch.h"
 #include "run/point_games.h"
 #include "simulate/estimate.h"
 #include "store/blocks.h"
@@ -14,18 +15,9 @@ namespace {
 /// Batches are sized to take a hundredth of this.
 constexpr double kOverlongSeconds = 4;
 
-/// Whether `play` went well. What breaks in a game is a result of its point.
-template <typename Play>
-bool plays_out(const ResultRow& result, const Play& play) {
-  try {
-    play();
-    return true;
-  } catch (const InputError& error) {
-    result.mark(Status::kInvalid, error.what());
-  } catch (const TooLarge& error) {
-    result.mark(Status::kTooLarge, error.what());
-  }
-  return false;
+/// A point that turns out invalid in its games loses its numbers, but must keep these.
+void echo_inputs(const Job& job, Inputs inputs, const ResultRow& result) {
+  for (const Echo& echo : job.echoes()) result.set(echo.column, inputs[echo.input]);
 }
 
 }  // namespace
@@ -112,21 +104,21 @@ Answered Worker::simulate(const Points& points, const ResultBlock& solved) {
 void Worker::simulate_point(const Points& points, std::size_t row, ResultBlock& answers) {
   const ResultRow result(answers, 0);
   const std::uint64_t point = points.numbers[row];
-  const bool played = has_every_piece(shop_.job, shop_.saved, point);
-  std::unique_ptr<Walker> walker;
-  if (!played && result.status() != Status::kInvalid) {
-    walker = evaluator().walker(points, row, result);
-  }
   double counted = 0;
-  if (played || walker) {
-    const auto variant = shop_.job.variant(points.variants[row]);
-    const Questions& questions = variant->questions;
-    PointGames games(shop_, point, questions, walker.get(), &answers);
-    plays_out(result, [&] {
-      estimate(games.play_all(), questions, shop_.job.analysis().simulation, result);
+  answer_point(result, [&] {
+    if (result.status() == Status::kInvalid) return;
+    const std::shared_ptr<const Variant> variant = shop_.job.variant(points.variants[row]);
+    const bool played = has_every_piece(shop_.job, shop_.saved, point);
+    const std::unique_ptr<Walker> walker =
+        played ? nullptr : evaluator().walker(points, row, result);
+    if (!played && !walker) return;
+    PointGames games(shop_, point, variant->questions, walker.get(), &answers);
+    answer_point(result, [&] {
+      estimate(games.play_all(), variant->questions, shop_.job.analysis().simulation, result);
     });
     counted = games.counted();
-  }
+  });
+  echo_inputs(shop_.job, points.inputs(row), result);
   shop_.points_done += 1 - counted;
 }
 
@@ -135,14 +127,17 @@ void Worker::play(const GameShare& share) {
   ResultBlock answers =
       share.solves() ? solve(points) : ResultBlock(shop_.job.questions().columns, 1);
   const ResultRow result(answers, 0);
-  std::unique_ptr<Walker> walker;
-  if (result.status() != Status::kInvalid) walker = evaluator().walker(points, 0, result);
-  if (walker) {
-    const auto variant = shop_.job.variant(points.variants[0]);
-    PointGames games(shop_, share.point, variant->questions, walker.get(),
-                     share.solves() ? &answers : nullptr);
-    if (plays_out(result, [&] { games.play_share(share.games); })) return;
-  }
+  bool played = false;
+  answer_point(result, [&] {
+    const std::shared_ptr<const Variant> variant = shop_.job.variant(points.variants[0]);
+    const std::unique_ptr<Walker> walker = evaluator().walker(points, 0, result);
+    if (!walker) return;
+    PointGames(shop_, share.point, variant->questions, walker.get(),
+               share.solves() ? &answers : nullptr)
+        .play_share(share.games);
+    played = true;
+  });
+  if (played) return;
   // The point's games cannot be played, so nothing that other shards do can add to its answers.
   if (!share.solves()) {
     const std::optional<Reason> reason = answers.reasons[static_cast<std::size_t>(result.status())];
@@ -150,6 +145,7 @@ void Worker::play(const GameShare& share) {
     answers = solve(points);
     if (reason) result.mark(status, reason->text);
   }
+  echo_inputs(shop_.job, points.inputs(0), result);
   shop_.journal.add(record_of(share.point, std::move(answers)));
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "store/disk.h"
 #include "store/parts_folder.h"
 
@@ -50,6 +51,14 @@ void Journal::save_if_due() {
 
 void Journal::save() {
   save_if([] { return true; });
+}
+
+void Journal::try_to_save() {
+  try {
+    save();
+  } catch (const Failure&) {
+    return;
+  }
 }
 
 double Journal::interval() const {

@@ -21,6 +21,8 @@ class Journal {
   void save_if_due();
   /// Throws Failure, and then still holds the work.
   void save();
+  /// The same, for when another fault is the one to report.
+  void try_to_save();
 
   /// Seconds between saves: `save_every`, and later a hundredth of the time so far, up to 30.
   double interval() const;

@@ -27,6 +27,7 @@ inline constexpr std::string_view kQuantityDimension = "quantity";
 /// The attribute `kind` of a variable says how to show it.
 inline constexpr std::string_view kChanceKind = "chance";
 inline constexpr std::string_view kStandardErrorKind = "standard_error";
+inline constexpr std::string_view kInputKind = "input";  ///< A column of a table of points.
 inline constexpr std::string_view kLimitKind = "interval_limit";
 
 /// One dimension of the grid. A long range of numbers is never held in memory.

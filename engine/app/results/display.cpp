@@ -62,6 +62,9 @@ void print_rows(const ResultReader& reader, const std::filesystem::path& path, c
   const Selection selection(reader, view.query, view.stop);
   Sheet sheet(reader);
   for (const StoredAxis& axis : reader.axes()) sheet.add(axis.name);
+  for (const StoredArray& array : reader.arrays()) {
+    if (array.kind == kInputKind) sheet.add(array.name);
+  }
   const bool is_table = view.format == "table";
   std::vector<std::string> left_out;
   if (!view.columns.empty()) {

@@ -34,9 +34,6 @@ std::string name_of(const Value& table) {
   return name != nullptr ? printable(name->as_text()) : "";
 }
 
-/// An expression of the entry's name, which compiles whether that is a number or an array.
-Value mention(const Value& entry) { return Value::of_text(entry.key + "[0]", entry.location); }
-
 class RulebookReader {
  public:
   RulebookReader(const Value& model, Scope& scope) : model_(model), scope_(scope) {}
@@ -227,15 +224,15 @@ class RulebookReader {
     Locals locals = state_;
     locals.variables.insert(locals.variables.end(), dice_.begin(), dice_.end());
     for (const Value& entry : state_.definitions->items) {
-      trial.number(mention(entry), Use::kSlot, locals);
+      const bool is_array = compiles(Value::of_text(entry.key + "[0]"), trial, locals);
+      if (!is_array) trial.number(Value::of_text(entry.key, entry.location), Use::kSlot, locals);
     }
   }
 
   /// A parameter may give a variable of its own name the first value, but must not be lost.
   void check_hidden_parameters() const {
-    Scope trial = scope_;
     for (const Value* entry : declared_) {
-      if (scope_.names_read().contains(entry->key) || !compiles(mention(*entry), trial)) continue;
+      if (!scope_.declares(entry->key) || scope_.names_read().contains(entry->key)) continue;
       throw InputError(entry->key_location,
                        "{} would hide the parameter of that name; rename one of them",
                        ticked(entry->key));
@@ -256,9 +253,9 @@ Rulebook read_rulebook(const Value& model, Scope& scope) {
   return RulebookReader(model, scope).read();
 }
 
-bool compiles(const Value& value, Scope& scope) {
+bool compiles(const Value& value, Scope& scope, const Locals& locals) {
   try {
-    scope.number(value, Use::kSlot);
+    scope.number(value, Use::kSlot, locals);
     return true;
   } catch (const InputError&) {
     return false;

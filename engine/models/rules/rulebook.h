@@ -53,8 +53,8 @@ struct Rulebook {
 
 Rulebook read_rulebook(const Value& model, Scope& scope);
 
-/// Whether `value` is a number, or an expression of parameters. These then count as read.
-bool compiles(const Value& value, Scope& scope);
+/// Whether `value` is a number, or an expression of known names. These then count as read.
+bool compiles(const Value& value, Scope& scope, const Locals& locals = {});
 
 /// The tables of a list that is not empty. One table, as `[model.rule]` gives, is a list of one.
 std::span<const Value> tables_of(const Value& value);

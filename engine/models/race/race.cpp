@@ -125,6 +125,13 @@ std::optional<Course> Race::course(Inputs inputs) const {
   return Course(numbers, std::move(phases), skilled_, band(inputs));
 }
 
+std::optional<Course> Race::course_for(Inputs inputs, const Questions& questions) const {
+  if (!band(inputs) && !phases_.empty() && find_own(questions, kInBand) != nullptr) {
+    throw InputError(location_, "the metric `in_band` needs a band, such as `band = [300, 450]`");
+  }
+  return course(inputs);
+}
+
 Vocabulary Race::vocabulary() const {
   if (script_) return script_vocabulary();
   return phases_.empty() ? common_vocabulary() : course_vocabulary();
@@ -163,16 +170,14 @@ std::vector<std::string> Race::describe(Inputs inputs) const {
 
 std::optional<std::string> Race::lacks_exact_method(Inputs inputs,
                                                     const Questions& questions) const {
-  const std::optional<Course> laid = course(inputs);
+  const std::optional<Course> laid = course_for(inputs, questions);
   return laid ? why_not_exact(*laid, questions) : std::nullopt;
 }
 
 void Race::apply_formulas(Inputs inputs, const Questions& questions, const ResultRow& row) const {
   const Constants numbers = constants(inputs);
   const Steering steering(numbers);
-  if (!band(inputs) && !phases_.empty() && find_own(questions, kInBand) != nullptr) {
-    throw InputError(location_, "the metric `in_band` needs a band, such as `band = [300, 450]`");
-  }
+  course_for(inputs, questions);  // An invalid point has no answers at all.
   if (find_own(questions, kCriticalSpeed) != nullptr) {
     set_own(questions, kCriticalSpeed, steering.critical_speed(), row);
   }
@@ -186,15 +191,15 @@ void Race::apply_formulas(Inputs inputs, const Questions& questions, const Resul
 bool Race::solve_without_graph(Inputs inputs, const Questions& questions,
                                const ExactOptions& /*options*/, const ExploreOptions& limits,
                                const ResultRow& row) const {
-  if (const std::optional<Course> laid = course(inputs))
-    solve_course(*laid, questions, limits, row);
+  const std::optional<Course> laid = course_for(inputs, questions);
+  if (laid) solve_course(*laid, questions, limits, row);
   row.record(Solver::kFormula, std::numeric_limits<double>::epsilon());
   return true;
 }
 
 std::unique_ptr<Walker> Race::own_walker(Inputs inputs, const Questions& questions,
                                          const SimulationOptions& options) const {
-  std::optional<Course> laid = course(inputs);
+  std::optional<Course> laid = course_for(inputs, questions);
   return laid ? race_walker(*std::move(laid), questions, options) : nullptr;
 }
 

@@ -33,6 +33,9 @@ class Race final : public Model {
   std::optional<Course> course(Inputs inputs) const;
 
  private:
+  /// The course, after checking that it has what `questions` need.
+  std::optional<Course> course_for(Inputs inputs, const Questions& questions) const;
+
   ConstantsSpec constants_;
   std::optional<KeyScript> script_;
   std::vector<Phase> phases_;

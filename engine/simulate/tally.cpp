@@ -83,28 +83,30 @@ const PowerSums& Tally::own(std::size_t number) const {
 }
 
 std::string Tally::to_bytes() const {
-  TallyWriter out;
-  out.write(fates_, endings_);
+  std::string bytes;
+  ByteWriter out(bytes);
+  for (const std::uint64_t count : fates_) out.number(count);
+  out.array(endings_);
   for (const Totals& totals : totals_) {
     totals.ended.write(out);
     totals.open.write(out);
   }
   for (const Readings& readings : readings_) readings.write(out);
   for (const Own& own : own_) own.sums.write(out);
-  return out.bytes();
+  return bytes;
 }
 
 Tally Tally::from_bytes(const Questions& questions, std::string_view bytes) {
   Tally tally(questions);
-  TallyReader in(bytes);
-  in.read(tally.fates_, tally.endings_);
+  ByteReader in(bytes);
+  for (std::uint64_t& count : tally.fates_) count = in.number();
+  in.array(tally.endings_);
   for (Totals& totals : tally.totals_) {
     totals.ended.read(in);
     totals.open.read(in);
   }
   for (Readings& readings : tally.readings_) readings.read(in);
   for (Own& own : tally.own_) own.sums.read(in);
-  in.finish();
   return tally;
 }
 

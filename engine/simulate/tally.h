@@ -72,7 +72,7 @@ class Tally {
 
   /// For keeping a point's progress on disk. Equal tallies give equal bytes.
   std::string to_bytes() const;
-  /// Throws Failure if the bytes are not those of a tally of these questions.
+  /// Throws Damaged if the bytes are cut short.
   static Tally from_bytes(const Questions& questions, std::string_view bytes);
 
  private:

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "simulate/dice/kernels.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -131,78 +133,101 @@ class PermuteLanes {
 };
 #endif
 
-/// The lanes that hold one of the games from `first` on.
-template <typename Tag>
-HWY_INLINE hn::Mask<Tag> lanes_in_use(Tag tag, std::size_t first, std::size_t games) {
-  return hn::FirstN(tag, HWY_MIN(games - first, hn::Lanes(tag)));
-}
-
+/// Plays a round in groups of a few vectors: first all their moves, then all their moving up.
+/// Where a store's address hangs on a move, a processor that guards against speculative store
+/// bypass holds back every later load, and the moves could not overlap.
 template <typename Lanes>
-std::size_t play_alone(const MoveTable& table, const Round round) {
-  const Lanes lanes(table);
-  const typename Lanes::Tag tag;
-  auto* const tokens = reinterpret_cast<hn::TFromD<typename Lanes::Tag>*>(round.tokens);
-  const std::size_t live = table.live;
-  const std::size_t outcomes = table.outcomes.size();
-  const auto first_outcome = hn::Set(tag, lanes.token_of(live));
-  std::size_t kept = 0;
-  std::uint64_t of_later_outcomes = 0;
-  for (std::size_t i = 0; i < round.games; i += hn::Lanes(tag)) {
-    const auto in_use = lanes_in_use(tag, i, round.games);
-    const auto moved = lanes.move(hn::LoadU(tag, tokens + i), round.rolls + i);
-    const auto goes_on = hn::And(in_use, moved < first_outcome);
-    hn::StoreU(move_up(moved, goes_on), tag, tokens + kept);
-    kept += hn::CountTrue(tag, goes_on);
-    for (std::size_t outcome = 1; outcome < outcomes; ++outcome) {
-      const auto has_it = moved == hn::Set(tag, lanes.token_of(live + outcome));
-      const std::size_t count = hn::CountTrue(tag, hn::And(in_use, has_it));
-      round.finished[outcome] += count;
-      of_later_outcomes += count;
+class RoundPlayer {
+ public:
+  RoundPlayer(const MoveTable& table, const Round& round) : table_(table), round_(round) {}
+
+  std::size_t play() {
+    const Lanes lanes(table_);
+    std::size_t kept = 0;
+    for (std::size_t first = 0; first < round_.games; first += kGroup * kWidth) {
+      const std::size_t games = HWY_MIN(round_.games - first, kGroup * kWidth);
+      const std::size_t vectors = hwy::DivCeil(games, kWidth);
+      for (std::size_t v = 0; v < vectors; ++v) goes_on_[v] = hn::FirstN(Tag(), kWidth);
+      goes_on_[vectors - 1] = hn::FirstN(Tag(), games - (vectors - 1) * kWidth);
+
+      std::size_t still_on = games;
+      for (std::size_t seat = 0; seat < round_.seats; ++seat) {
+        const std::size_t before = std::exchange(still_on, move(lanes, seat, first, vectors));
+        round_.finished[seat] += before - still_on;
+      }
+      if (table_.outcomes.size() > 1 && round_.seats == 1) tell_outcomes_apart(lanes, first, games);
+      for (std::size_t seat = 0; seat < round_.seats; ++seat) close_up(seat, first, vectors, kept);
+      kept += still_on;
+    }
+    return kept;
+  }
+
+ private:
+  using Tag = typename Lanes::Tag;
+  using Token = hn::TFromD<Tag>;
+  static constexpr std::size_t kWidth = hn::MaxLanes(Tag());
+  static constexpr std::size_t kGroup = 64;
+
+  HWY_INLINE Token* tokens_of(std::size_t seat) const {
+    return reinterpret_cast<Token*>(round_.tokens + seat * round_.lines_per_seat);
+  }
+
+  /// Returns how many of the group's games go on.
+  HWY_INLINE std::size_t move(const Lanes& lanes, std::size_t seat, std::size_t first,
+                              std::size_t vectors) {
+    const auto first_outcome = hn::Set(Tag(), lanes.token_of(table_.live));
+    Token* const tokens = tokens_of(seat) + first;
+    const std::uint8_t* const rolls = round_.rolls + seat * round_.games + first;
+    std::size_t still_on = 0;
+    for (std::size_t v = 0; v < vectors; ++v) {
+      const auto moved = lanes.move(hn::Load(Tag(), tokens + v * kWidth), rolls + v * kWidth);
+      const auto goes_on = hn::And(goes_on_[v], moved < first_outcome);
+      hn::Store(moved, Tag(), tokens + v * kWidth);
+      goes_on_[v] = goes_on;
+      still_on += hn::CountTrue(Tag(), goes_on);
+    }
+    return still_on;
+  }
+
+  /// Every game that finished has been counted as of the first outcome.
+  HWY_INLINE void tell_outcomes_apart(const Lanes& lanes, std::size_t first,
+                                      std::size_t games) const {
+    const Token* const tokens = tokens_of(0) + first;
+    for (std::size_t outcome = 1; outcome < table_.outcomes.size(); ++outcome) {
+      const auto token = hn::Set(Tag(), lanes.token_of(table_.live + outcome));
+      std::size_t count = 0;
+      for (std::size_t i = 0; i < games; i += kWidth) {
+        const auto in_use = hn::FirstN(Tag(), HWY_MIN(games - i, kWidth));
+        count += hn::CountTrue(Tag(), hn::And(in_use, hn::Load(Tag(), tokens + i) == token));
+      }
+      round_.finished[0] -= count;
+      round_.finished[outcome] += count;
     }
   }
-  round.finished[0] += round.games - kept - of_later_outcomes;
-  return kept;
-}
 
-template <typename Lanes>
-std::size_t play_seats(const MoveTable& table, const Round round) {
-  const Lanes lanes(table);
-  const typename Lanes::Tag tag;
-  auto* const tokens = reinterpret_cast<hn::TFromD<typename Lanes::Tag>*>(round.tokens);
-  const std::size_t stride = round.lines_per_seat * sizeof(Line) / sizeof(*tokens);
-  const auto home = hn::Set(tag, lanes.token_of(table.live));
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < round.games; i += hn::Lanes(tag)) {
-    auto goes_on = lanes_in_use(tag, i, round.games);
-    for (std::size_t seat = 0; seat < round.seats; ++seat) {
-      auto* const place = tokens + seat * stride + i;
-      const auto moved = lanes.move(hn::LoadU(tag, place), round.rolls + seat * round.games + i);
-      hn::StoreU(moved, tag, place);
-      const auto on_the_way = moved < home;
-      round.finished[seat] += hn::CountTrue(tag, hn::AndNot(on_the_way, goes_on));
-      goes_on = hn::And(on_the_way, goes_on);
+  HWY_INLINE void close_up(std::size_t seat, std::size_t first, std::size_t vectors,
+                           std::size_t kept) const {
+    const Token* const from = tokens_of(seat) + first;
+    Token* to = tokens_of(seat) + kept;
+    for (std::size_t v = 0; v < vectors; ++v) {
+      const auto goes_on = goes_on_[v];
+      hn::StoreU(move_up(hn::Load(Tag(), from + v * kWidth), goes_on), Tag(), to);
+      to += hn::CountTrue(Tag(), goes_on);
     }
-    for (std::size_t seat = 0; seat < round.seats; ++seat) {
-      auto* const own = tokens + seat * stride;
-      hn::StoreU(move_up(hn::LoadU(tag, own + i), goes_on), tag, own + kept);
-    }
-    kept += hn::CountTrue(tag, goes_on);
   }
-  return kept;
-}
 
-template <typename Lanes>
-std::size_t play_on(const MoveTable& table, const Round& round) {
-  return round.seats == 1 ? play_alone<Lanes>(table, round) : play_seats<Lanes>(table, round);
-}
+  const MoveTable& table_;
+  const Round round_;
+  hn::Mask<Tag> goes_on_[kGroup];
+};
 
 std::size_t play_on_lanes(const MoveTable& table, const Round& round) {
 #if HWY_TARGET <= HWY_AVX3
   // Each face takes a permutation, and a gather takes about as long as one for each lane.
   const bool permutes = !table.bytes.empty() && table.faces() <= hn::Lanes(SmallTag());
-  if (permutes) return play_on<PermuteLanes>(table, round);
+  if (permutes) return RoundPlayer<PermuteLanes>(table, round).play();
 #endif
-  return play_on<GatherLanes>(table, round);
+  return RoundPlayer<GatherLanes>(table, round).play();
 }
 
 }  // namespace oddsmith::dice::HWY_NAMESPACE

@@ -6,7 +6,7 @@
 namespace oddsmith {
 namespace {
 
-constexpr std::uint32_t kMaxIgnoredBits = 52 - 14;
+constexpr std::uint64_t kMaxIgnoredBits = 52 - 14;
 constexpr std::size_t kFewestToSort = 1024;
 
 }  // namespace
@@ -28,15 +28,16 @@ std::vector<Bin> Histogram::bins() const {
   return std::move(copy.bins_);
 }
 
-void Histogram::write(TallyWriter& out) const {
+void Histogram::write(ByteWriter& out) const {
   Histogram copy = *this;
   copy.settle();
-  out.write(copy.ignored_bits_, copy.bins_);
+  out.number(copy.ignored_bits_);
+  out.array(copy.bins_);
 }
 
-void Histogram::read(TallyReader& in) {
-  in.read(ignored_bits_, bins_);
-  ignored_bits_ = std::min(ignored_bits_, kMaxIgnoredBits);
+void Histogram::read(ByteReader& in) {
+  ignored_bits_ = std::min(in.number(), kMaxIgnoredBits);
+  in.array(bins_);
   settled_ = bins_.size();
 }
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "simulate/tally/bytes.h"
+#include "base/bytes.h"
 
 namespace oddsmith {
 
@@ -27,8 +27,8 @@ class Histogram {
   /// Rising.
   std::vector<Bin> bins() const;
 
-  void write(TallyWriter& out) const;
-  void read(TallyReader& in);
+  void write(ByteWriter& out) const;
+  void read(ByteReader& in);
 
  private:
   void settle_if_due();
@@ -37,7 +37,7 @@ class Histogram {
 
   std::vector<Bin> bins_;
   std::size_t settled_ = 0;         ///< So many of the bins are in order; the rest are new.
-  std::uint32_t ignored_bits_ = 0;  ///< Of a number's mantissa.
+  std::uint64_t ignored_bits_ = 0;  ///< Of a number's mantissa.
 };
 
 }  // namespace oddsmith

@@ -9,8 +9,8 @@
 namespace oddsmith {
 namespace {
 
-constexpr std::uint8_t kPlusInfinity = 1;
-constexpr std::uint8_t kMinusInfinity = 2;
+constexpr std::uint64_t kPlusInfinity = 1;
+constexpr std::uint64_t kMinusInfinity = 2;
 constexpr int kMantissaBits = 53;
 
 template <std::size_t N>
@@ -136,6 +136,18 @@ SampleMoments PowerSums::moments() const {
     }
   }
   return moments_of(sums, count_, unit);
+}
+
+void PowerSums::write(ByteWriter& out) const {
+  out.number(count_);
+  out.number(unbounded_);
+  out.array(scales_);
+}
+
+void PowerSums::read(ByteReader& in) {
+  count_ = in.number();
+  unbounded_ = in.number();
+  in.array(scales_);
 }
 
 }  // namespace oddsmith

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/bytes.h"
 #include "base/numbers.h"
-#include "simulate/tally/bytes.h"
 
 namespace oddsmith {
 
@@ -30,8 +30,8 @@ class PowerSums {
   std::uint64_t count() const { return count_; }
   SampleMoments moments() const;
 
-  void write(TallyWriter& out) const { out.write(count_, unbounded_, scales_); }
-  void read(TallyReader& in) { in.read(count_, unbounded_, scales_); }
+  void write(ByteWriter& out) const;
+  void read(ByteReader& in);
 
  private:
   static constexpr std::size_t kPowers = 4;
@@ -48,8 +48,8 @@ class PowerSums {
   Scale& scale(std::int32_t exponent, std::int32_t sign);
 
   std::uint64_t count_ = 0;
-  std::uint8_t unbounded_ = 0;  ///< A bit each for having met +inf and -inf. NaN sets both.
-  std::vector<Scale> scales_;   ///< By rising exponent, then sign.
+  std::uint64_t unbounded_ = 0;  ///< A bit each for having met +inf and -inf. NaN sets both.
+  std::vector<Scale> scales_;    ///< By rising exponent, then sign.
 };
 
 }  // namespace oddsmith

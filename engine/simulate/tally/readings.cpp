@@ -18,7 +18,7 @@ void Readings::merge(const Readings& other) {
 }
 
 void Readings::keep_bounded() {
-  if (by_value_.size() > kMaxValues) too_many_ = 1;
+  if (by_value_.size() > kMaxValues) too_many_ = true;
   if (has_too_many_values()) by_value_.clear();
 }
 
@@ -29,23 +29,21 @@ bool Readings::drifts(double errors) const {
   return std::abs(drift.mean) > errors * doubt * drift.mean_se;
 }
 
-void Readings::write(TallyWriter& out) const {
+void Readings::write(ByteWriter& out) const {
   drift_.write(out);
-  out.write(too_many_, std::uint64_t{by_value_.size()});
+  out.number(too_many_ ? 1 : 0);
+  out.number(by_value_.size());
   for (const auto& [value, sums] : by_value_) {
-    out.write(value);
+    out.number(static_cast<std::uint64_t>(value));
     sums.write(out);
   }
 }
 
-void Readings::read(TallyReader& in) {
+void Readings::read(ByteReader& in) {
   drift_.read(in);
-  std::uint64_t size = 0;
-  in.read(too_many_, size);
-  for (std::uint64_t i = 0; i < size; ++i) {
-    std::int64_t value = 0;
-    in.read(value);
-    by_value_[value].read(in);
+  too_many_ = in.number() != 0;
+  for (std::uint64_t left = in.number(); left > 0; --left) {
+    by_value_[static_cast<std::int64_t>(in.number())].read(in);
   }
 }
 

@@ -21,21 +21,21 @@ class Readings {
   void merge(const Readings& other);
 
   std::uint64_t games() const { return drift_.count(); }
-  bool has_too_many_values() const { return too_many_ != 0; }
+  bool has_too_many_values() const { return too_many_; }
   /// Without the games that gave nothing for a value.
   const std::map<std::int64_t, PowerSums>& by_value() const { return by_value_; }
   /// Whether the readings moved by more than so many standard errors.
   bool drifts(double errors) const;
 
-  void write(TallyWriter& out) const;
-  void read(TallyReader& in);
+  void write(ByteWriter& out) const;
+  void read(ByteReader& in);
 
  private:
   void keep_bounded();
 
   PowerSums drift_;
   std::map<std::int64_t, PowerSums> by_value_;
-  std::uint8_t too_many_ = 0;
+  bool too_many_ = false;
 };
 
 }  // namespace oddsmith

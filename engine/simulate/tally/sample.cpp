@@ -1,6 +1,7 @@
 #include "simulate/tally/sample.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -97,14 +98,18 @@ std::vector<std::uint64_t> Sample::counts_by_whole() const {
   return counts;
 }
 
-void Sample::write(TallyWriter& out) const {
-  out.write(small_, range_, within_, by_whole_);
+void Sample::write(ByteWriter& out) const {
+  for (const auto* counts : {&small_, &within_, &by_whole_}) out.array(*counts);
+  out.number(std::bit_cast<std::uint64_t>(range_.low));
+  out.number(std::bit_cast<std::uint64_t>(range_.high));
+  out.number(range_.count);
   powers_.write(out);
   histogram_.write(out);
 }
 
-void Sample::read(TallyReader& in) {
-  in.read(small_, range_, within_, by_whole_);
+void Sample::read(ByteReader& in) {
+  for (auto* counts : {&small_, &within_, &by_whole_}) in.array(*counts);
+  range_ = {std::bit_cast<double>(in.number()), std::bit_cast<double>(in.number()), in.number()};
   within_.resize(needs_.amounts.size());
   powers_.read(in);
   histogram_.read(in);

@@ -45,8 +45,8 @@ class Sample {
   /// The count for 0 takes in the negative ones.
   std::vector<std::uint64_t> counts_by_whole() const;
 
-  void write(TallyWriter& out) const;
-  void read(TallyReader& in);
+  void write(ByteWriter& out) const;
+  void read(ByteReader& in);
 
  private:
   /// Whole totals from 0 to just under this are counted in an array.

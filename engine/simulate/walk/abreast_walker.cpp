@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "simulate/agenda.h"
 #include "simulate/walk/seat.h"
@@ -11,7 +12,8 @@ namespace {
 
 using Fate = GameRecord::Fate;
 
-constexpr std::size_t kAbreast = 128;
+/// One bit of a word stands for each.
+constexpr std::size_t kAbreast = 64;
 constexpr std::uint64_t kSweepsBetweenChecks = 1024;
 
 /// The games of a block that are under way. One that is over makes room for the next.
@@ -29,8 +31,12 @@ class Field {
 
   void play(RandomStream& random, const SimulationOptions& options) {
     for (; size_ > 0; ++sweeps_) {
+      const std::size_t size = size_;
       // The last first, since a game that leaves is replaced by the last one.
-      for (std::size_t i = move_all(random); i-- > 0;) finish(over_[i], fate_of(over_[i]));
+      for (std::uint64_t over = move_all(random); over != 0; over &= over - 1) {
+        const std::size_t game = size - 1 - std::countr_zero(over);
+        finish(game, fate_of(game));
+      }
       if (sweeps_ % kSweepsBetweenChecks != 0) continue;
       throw_if_stopped(options.stop);
       for (std::size_t game = size_; game-- > 0;) {
@@ -46,15 +52,15 @@ class Field {
     return std::span(totals_).subspan(game * track_.counter_count(), track_.counter_count());
   }
 
-  /// Lists the games that are over, and returns their number.
-  std::size_t move_all(RandomStream& random) {
+  /// Returns a bit for each game that is over, the lowest for the last game.
+  std::uint64_t move_all(RandomStream& random) {
     std::array<std::uint64_t, kAbreast> words;
     random.fill({words.data(), size_});
     const std::size_t size = size_;
     const std::size_t counters = track_.counter_count();
     const double limit = agenda_.turns + kTurnSlack;
     double* totals = totals_.data();
-    std::size_t over = 0;
+    std::uint64_t over = 0;
     for (std::size_t game = 0; game < size; ++game, totals += counters) {
       const Edge edge = track_.draw_exit(states_[game], words[game]);
       states_[game] = edge.to;
@@ -62,8 +68,7 @@ class Field {
       const double turns = totals[kLength] += costs[kLength];
       for (std::size_t c = kLength + 1; c < counters; ++c) totals[c] += costs[c];
       const Place place = track_.place(edge.to);
-      over_[over] = static_cast<std::uint16_t>(game);
-      over += place.has_ended() | place.stuck | (turns > limit);
+      over = 2 * over + (place.has_ended() | place.stuck | (turns > limit));
     }
     return over;
   }
@@ -100,7 +105,6 @@ class Field {
   std::array<StateId, kAbreast> states_{};
   std::array<std::uint64_t, kAbreast> first_sweeps_{};
   std::vector<double> totals_;  ///< By game, then counter.
-  std::array<std::uint16_t, kAbreast> over_{};
 };
 
 class AbreastWalker final : public Walker {

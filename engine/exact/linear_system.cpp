@@ -99,8 +99,8 @@ void LinearSystem::solve_transposed(std::span<double> values) {
 }
 
 Accuracy LinearSystem::accuracy(std::size_t lane) const {
+  if (!parts_->is_retried(lane)) return parts_->first.accuracy(lane);
   const Accuracy first = parts_->first.accuracy(lane);
-  if (!parts_->is_retried(lane)) return first;
   Accuracy second = parts_->second->accuracy(lane);
   second.iterations += first.iterations;
   second.error = std::max(second.error, first.error);

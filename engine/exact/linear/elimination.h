@@ -21,7 +21,7 @@ struct Factors {
   LaneVector row;    ///< Scratch: the row in hand, by column.
   LaneVector exits;  ///< Scratch: by row of one block, the chance of leaving the block.
   /// 0 in a lane that is sound, and NaN once a pivot has underflowed or a solution overflowed.
-  ByLane faults{};
+  alignas(64) ByLane faults{};
 };
 
 /// Gaussian elimination without a subtraction, so every number keeps its relative accuracy: a

@@ -109,7 +109,8 @@ class Substitution {
     for (std::uint32_t row = 0; row < rows.size; ++row) {
       const std::size_t state = index(rows.states[row]);
       P sum = P::load(values_, state);
-      if (rows.first > 0) sum += inflow(rows.first + row, rows.first);
+      if (schedule_.fill.leads_back[block.number + row])
+        sum += inflow(rows.first + row, rows.first);
       sum += gather(rows, rows.lower(row), rows.upper(row));
       (sum * P::load(rows.inverse_pivots, row)).store(values_, state);
     }
@@ -138,7 +139,8 @@ class Substitution {
       const P visits = P::load(values_, state) * P::load(rows.inverse_pivots, row);
       settle(state, visits);
       scatter(rows, rows.lower(row), rows.upper(row), visits);
-      outflow(rows.first + row, rows.first, visits);
+      if (schedule_.fill.leads_back[block.number + row])
+        outflow(rows.first + row, rows.first, visits);
     }
   }
 

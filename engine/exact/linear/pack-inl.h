@@ -32,18 +32,20 @@ class Pack {
 
   /// Pack number `at` of an array.
   static HWY_INLINE Pack load(const Number* packs, std::size_t at) {
+    const Number* const first = place(packs, at);
     Pack pack;
 #pragma GCC unroll 16
     for (std::size_t i = 0; i < kCount; ++i) {
-      pack.parts_[i] = hwy::HWY_NAMESPACE::LoadU(Tag(), packs + at * kWidth + i * kStep);
+      pack.parts_[i] = hwy::HWY_NAMESPACE::LoadU(Tag(), first + i * kStep);
     }
     return pack;
   }
 
   HWY_INLINE void store(Number* packs, std::size_t at) const {
+    Number* const first = place(packs, at);
 #pragma GCC unroll 16
     for (std::size_t i = 0; i < kCount; ++i) {
-      hwy::HWY_NAMESPACE::StoreU(parts_[i], Tag(), packs + at * kWidth + i * kStep);
+      hwy::HWY_NAMESPACE::StoreU(parts_[i], Tag(), first + i * kStep);
     }
   }
 
@@ -78,6 +80,14 @@ class Pack {
   }
 
  private:
+  // Left to itself, g++ works out the address of each register's part anew.
+  template <typename Pointer>
+  static HWY_INLINE Pointer place(Pointer packs, std::size_t at) {
+    Pointer first = packs + at * kWidth;
+    if constexpr (kCount > 1) asm("" : "+r"(first));
+    return first;
+  }
+
   Vector parts_[kCount];
 };
 

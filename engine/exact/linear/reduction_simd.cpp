@@ -41,15 +41,15 @@ struct Rows {
 };
 
 /// An edge to a lower state reads that anchor's first row, which is not yet overwritten.
-HWY_INLINE bool sweep(const StateGraph& graph, const double* chances, const double* gains,
-                      const Rows rows) {
+HWY_INLINE bool sweep(const StateGraph& graph, std::span<const std::uint32_t> states,
+                      const double* chances, const double* gains, const Rows rows) {
   static constexpr double kUnit[2 * kPackWidth] = {1};
   const Edge* const edges = graph.edges.data();
   const std::uint32_t* const first_edge = graph.first_edge.data();
-  for (std::size_t state = graph.state_count(); state-- > 0;) {
+  for (std::size_t left = states.size(); left-- > 0;) {
+    const std::size_t state = states[left];
     const Edge* const first = edges + first_edge[state];
     const Edge* const last = edges + first_edge[state + 1];
-    if (first == last) continue;
     bool loops = false;
     for (std::size_t pack = 0; pack < rows.packs; ++pack) {
       P sum = P::all(gains[state]) * P::load(kUnit, pack == 0 ? 0 : 1);
@@ -93,10 +93,11 @@ HWY_INLINE bool eliminate_anchors(std::span<const std::uint32_t> anchors, const 
   return true;
 }
 
-HWY_INLINE bool reduce(const StateGraph& graph, const double* chances, const double* gains,
-                       std::span<const std::uint32_t> anchors, double* values, const Rows rows) {
+HWY_INLINE bool reduce(const ReductionTask& task, const Rows rows) {
+  const auto [graph, states, anchors, chances, gains, values] = task;
   for (std::size_t a = 0; a < anchors.size(); ++a) rows.set(anchors[a], kFirstAnchor + a, 1);
-  if (!sweep(graph, chances, gains, rows) || !eliminate_anchors(anchors, rows)) return false;
+  if (!sweep(*graph, states, chances, gains, rows) || !eliminate_anchors(anchors, rows))
+    return false;
   for (std::size_t a = anchors.size(); a-- > 0;) {
     const double* const row = rows[anchors[a]];
     double value = row[kConstant];
@@ -109,12 +110,10 @@ HWY_INLINE bool reduce(const StateGraph& graph, const double* chances, const dou
 
 }  // namespace
 
-bool reduce_kernel(const StateGraph& graph, const double* chances, const double* gains,
-                   std::span<const std::uint32_t> anchors, double* values, double* numbers,
-                   std::size_t width) {
+bool reduce_kernel(const ReductionTask& task, double* numbers, std::size_t width) {
   // With the usual width known, the loops over packs vanish.
-  if (width == kPackWidth) return reduce(graph, chances, gains, anchors, values, {numbers, 1});
-  return reduce(graph, chances, gains, anchors, values, {numbers, width / kPackWidth});
+  if (width == kPackWidth) return reduce(task, {numbers, 1});
+  return reduce(task, {numbers, width / kPackWidth});
 }
 
 }  // namespace oddsmith::HWY_NAMESPACE
@@ -136,41 +135,54 @@ constexpr std::size_t kMaxNumbers = std::size_t{1} << 21;
 HWY_EXPORT(reduce_kernel);
 
 bool Reduction::prepare(const StateGraph& graph) {
-  const std::uint32_t count = graph.state_count();
-  if (count > kMaxNumbers / kPackWidth) return false;
+  if (graph.state_count() > kMaxNumbers / kPackWidth) return false;
   graph_ = &graph;
-  last_source_.assign(count, 0);
-  std::uint32_t* const last_source = last_source_.data();
-  const Edge* edge = graph.edges.data();
-  for (std::uint32_t state = 0; state < count; ++state) {
-    const Edge* const last = graph.edges.data() + graph.first_edge[state + 1];
-    for (; edge != last; ++edge) last_source[index(edge->to)] = state;
-  }
-
-  // Without a branch, since anchors fall anywhere.
-  anchors_.resize(count + 1);
-  std::size_t anchor_count = 0;
-  for (std::uint32_t state = 0; state < count; ++state) {
-    anchors_[anchor_count] = state;
-    anchor_count += (last_source[state] > state) & !graph.has_ended(state_id(state));
-  }
-  anchors_.resize(anchor_count);
-  anchor_values_.resize(anchor_count);
-  width_ = (kFirstAnchor + anchor_count + kPackWidth - 1) / kPackWidth * kPackWidth;
-  if (width_ > kMaxWidth || count * width_ > kMaxNumbers) return false;
-
-  rows_.resize(std::max(rows_.size(), count * width_));
-  for (std::size_t state = 0; state < count; ++state) {
-    if (!graph.has_ended(state_id(state))) continue;
+  list_states();
+  width_ = (kFirstAnchor + anchors_.size() + kPackWidth - 1) / kPackWidth * kPackWidth;
+  if (width_ > kMaxWidth || graph.state_count() * width_ > kMaxNumbers) return false;
+  anchor_values_.resize(anchors_.size());
+  rows_.resize(std::max(rows_.size(), graph.state_count() * width_));
+  for (const std::size_t state : ended_) {
     std::fill_n(&rows_[state * width_], width_, 0);
     rows_[state * width_ + kEnded] = 1;
   }
   return true;
 }
 
+void Reduction::list_states() {
+  const StateGraph& graph = *graph_;
+  const std::uint32_t count = graph.state_count();
+  source_bound_.assign(count, 0);
+  std::uint32_t* const source_bound = source_bound_.data();
+  source_bound[index(graph.start)] = 1;
+  const Edge* edge = graph.edges.data();
+  for (std::uint32_t bound = 1; bound <= count; ++bound) {
+    const Edge* const last = graph.edges.data() + graph.first_edge[bound];
+    for (; edge != last; ++edge) source_bound[index(edge->to)] = bound;
+  }
+
+  ended_.clear();
+  swept_.resize(count);
+  anchors_.resize(count);
+  std::size_t swept_count = 0;
+  std::size_t anchor_count = 0;
+  for (std::uint32_t state = 0; state < count; ++state) {
+    if (graph.has_ended(state_id(state))) {
+      ended_.emplace_back() = state;
+      continue;
+    }
+    // Without a branch, since no predictor could guess where these fall.
+    swept_[swept_count] = anchors_[anchor_count] = state;
+    swept_count += source_bound[state] > 0 ? 1 : 0;
+    anchor_count += source_bound[state] > state + 1 ? 1 : 0;
+  }
+  swept_.resize(swept_count);
+  anchors_.resize(anchor_count);
+}
+
 bool Reduction::solve(const double* chances, const double* gains) {
-  const auto kernel = HWY_DYNAMIC_DISPATCH(reduce_kernel);
-  return kernel(*graph_, chances, gains, anchors_, anchor_values_.data(), rows_.data(), width_);
+  const ReductionTask task{graph_, swept_, anchors_, chances, gains, anchor_values_.data()};
+  return HWY_DYNAMIC_DISPATCH(reduce_kernel)(task, rows_.data(), width_);
 }
 
 double Reduction::value(StateId state) const {

@@ -148,6 +148,7 @@ class Planner {
           fill.columns.size() > kMaxEntries) {
         fill.bounds.resize(2 * std::size_t{block.number} + 1);
         fill.columns.resize(entries_before);
+        fill.leads_back.resize(block.number);
         return false;
       }
     }
@@ -170,10 +171,13 @@ class Planner {
     };
     last_row_of_[row] = row;
     upper_.clear();
+    bool leads_back = false;
     for (const Edge& edge : schedule_.edges_at(block.first + row)) {
+      leads_back |= schedule_.target(edge) < block.first;
       const std::uint32_t column = schedule_.target(edge) - block.first;
       if (column < block.size()) meet(column);
     }
+    fill.leads_back.push_back(leads_back);
     std::uint64_t multiply_adds = 0;
     while (!lower_.empty()) {
       std::ranges::pop_heap(lower_, std::greater());

@@ -32,6 +32,7 @@ struct FillPattern {
   /// Row r has its entries of L, rising, from `bounds[2r]`, and those of U from `bounds[2r + 1]`.
   std::vector<std::uint32_t> bounds{0};
   std::vector<std::uint32_t> columns;
+  std::vector<bool> leads_back;  ///< By row: whether an edge leads to an earlier block.
 
   std::size_t rows() const { return bounds.size() / 2; }
 };

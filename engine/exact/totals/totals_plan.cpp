@@ -18,8 +18,8 @@ std::string why_unsolved(const Metric& metric, const Accuracy& accuracy) {
   if (accuracy.solver == Solver::kElimination) {
     return fmt::format("`{}` needs numbers beyond the range of a double, about 1e308", metric.name);
   }
-  return fmt::format("{} could not prove `{}` right; try solver = \"elimination\"",
-                     kSolverNames[static_cast<std::size_t>(accuracy.solver)], metric.name);
+  return fmt::format("the solver could not prove `{}` right; try solver = \"elimination\"",
+                     metric.name);
 }
 
 }  // namespace

@@ -47,6 +47,25 @@ TEST(LootFormula, FindsANarrowPeakBesideAWideOne) {
       9000);
 }
 
+TEST(LootFormula, SeesAQuickItemBesideASlowOne) {
+  expect_formula_to_match_graph(
+      loot_config("exclusive", "{ weight = 1000, need = 2 }, { weight = 1 }", "draws = 2"), 2, 900);
+  expect_formula_to_match_graph(
+      loot_config("independent", "{ rate = 0.5, need = 10 }, { rate = 1e-4 }"), 10, 900);
+  expect_formula_to_match_graph(
+      loot_config("exclusive", "{ rate = 0.5, need = 10 }, { rate = 1e-4 }"), 11, 900);
+}
+
+TEST(LootFormula, MatchesAGraphWhoseTurnsAreMadeInSteps) {
+  const std::string items = rising_rates(3, 0.05, 4) + "{ rate = 0.01, kinds = 3, need = 2 }";
+  for (const std::string_view drops : {"exclusive", "independent"}) {
+    expect_formula_to_match_graph(loot_config(drops, items, "draws = 6"), 4, 200);
+  }
+  std::string groups;
+  for (int i = 1; i <= 10; ++i) groups += fmt::format("{{ rate = {}, group = {} }},", i * 0.02, i % 5);
+  expect_formula_to_match_graph(loot_config("grouped", groups, "draws = 3\ndistinct = true"), 1, 200);
+}
+
 TEST(LootFormula, OneInATrillionFollowsTheGeometricLaw) {
   const double log_miss = std::log1p(-1e-12);
   const Answers answers(loot_config("independent", "{ rate = 1e-12 }",

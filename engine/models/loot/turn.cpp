@@ -131,6 +131,10 @@ void Turn::draw_distinct(const Visit& visit) {
   const auto share = [&, whole = left.total().value_or(Term{})](std::int64_t kinds, Term chance) {
     return tape_->divide(times(*tape_, kinds, chance), whole);
   };
+  // After the last draw it no longer matters which unwanted kind has left the pool.
+  const bool is_last = from_[kDraws] + 1 == pool.draws;
+  Sum idle(*tape_);
+  idle.add(1, pool.nothing);
   for (std::size_t s = 0; s < places.size(); ++s) {
     const Stock& stock = pool.stocks[s];
     std::int64_t complete = stock.kinds - from_[places[s].taken];
@@ -138,11 +142,14 @@ void Turn::draw_distinct(const Visit& visit) {
       complete -= pile.kinds;
       drop(s, pile.lack, share(pile.kinds, stock.chance), visit);
     });
-    if (complete == 0) continue;
-    ++to_[places[s].taken];
-    emit(share(complete, stock.chance), visit);
+    if (is_last) {
+      idle.add(complete, stock.chance);
+    } else if (complete > 0) {
+      ++to_[places[s].taken];
+      emit(share(complete, stock.chance), visit);
+    }
   }
-  if (tape_->sign(pool.nothing) > 0) emit(share(1, pool.nothing), visit);
+  if (const std::optional<Term>& chance = idle.total()) emit(share(1, *chance), visit);
 }
 
 /// A kind that lacks `lack` copies drops, in each of its amounts.

@@ -138,7 +138,10 @@ Sums sum_below(const Summand& summand, std::size_t size, Bulk bulk, Grain grain)
   double end = bulk.centre;
   double length = bulk.unit;
   while (end > 0) {
-    while (length > end) length /= 2;
+    // No panel reaches down to 0. Every chance is 0 there, so its first stride could hide the rise
+    // of a quick item beside a slow one.
+    const double longest = grain == Grain::kWhole && end <= kStrides ? end : end / 2;
+    while (length > longest) length /= 2;
     end -= length;
     panels.add(end, length);
     if (panels.has_died_away(end, end)) break;

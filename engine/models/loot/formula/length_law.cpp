@@ -14,7 +14,7 @@ constexpr double kLongest = 1e290;
 /// A chance is known to about this share of itself.
 constexpr double kNoise = 2e-14;
 /// Chances are compared over windows of this share of the bulk, to rise above their noise.
-constexpr double kModeWindow = 1e-4;
+constexpr double kModeWindow = 4e-4;
 
 /// exp(to) - exp(from)
 double rise(double from, double to) {

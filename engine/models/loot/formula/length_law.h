@@ -29,7 +29,7 @@ class LengthLaw {
   double quantile(double share);
   Bulk bulk();
   Moments moments();
-  /// Exact while the bulk is under 10,000 wide, and else right to about a millionth of its width.
+  /// If the bulk is thousands wide, it may be off by 1, or by a few millionths of the width.
   double mode();
 
  private:

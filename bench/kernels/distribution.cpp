@@ -19,6 +19,7 @@ StepTable circle(bool alike) {
     for (std::uint32_t face = 0; face < kFaces; ++face) {
       const std::uint32_t to = (cell + face + 1) % kCells;
       table.alike_cells.push_back(to);
+      table.alike_offsets.push_back(to * kLanes);
       table.terms.push_back({static_cast<std::int32_t>(to - table.cells), face});
       if (alike && cell == 0) table.alike_slots.push_back(face);
     }

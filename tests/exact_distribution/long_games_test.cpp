@@ -137,6 +137,15 @@ TEST(LongGames, ALargeWellMixedGameHasAGeometricTail) {
   expect_quantile_of_drops(Solved(game, {"p90"})("p90"), 1, 1e-9, 0.9);
 }
 
+TEST(LongGames, AStateThatGamesSoonLeaveIsInTheTailOnlyWhileItMatters) {
+  // A wait of 0.01 and one of 0.5, whose sum has a chance of ending later in closed form.
+  const Game game{{{0, 0.99}, {1, 0.01}}, {{1, 0.5}, {2, 0.5}}, {}};
+  for (const double turns : {30, 100, 300, 60'000}) {
+    const double later = (0.5 * std::pow(0.99, turns) - 0.01 * std::pow(0.5, turns)) / 0.49;
+    EXPECT_CLOSE(Solved(game, {"pmf_tail"}, {1, turns})("pmf_tail"), later, 1e-14 * turns);
+  }
+}
+
 TEST(LongGames, WhatIsOutOfReachIsTooLargeAndTheRestIsAnswered) {
   Game game(61);
   for (std::size_t s = 0; s < 60; ++s) {

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kFewestSteps = 32;
 constexpr std::size_t kMostSteps = 256;
 
-/// Of all states, over the layers that later steps read.
+/// Of the states, over the layers that later steps read.
 struct Survey {
   double least_odds = kInfinity;
   double most_odds = 0;
@@ -79,18 +79,29 @@ class Stepper {
     ++steps_;
   }
 
-  Survey survey(std::size_t lane) {
+  /// States from which a game is all but over, such as the last cell of a board, have odds of their
+  /// own for ever. If games from them get as far as this step with chance x, they add at most x
+  /// times the start's `later` at step k to its chances k steps on. This x makes that a rounding.
+  double faded(const Inquiry& inquiry, double odds) const {
+    const double decay = static_cast<double>(steps_ + window()) * std::log1p(odds);
+    return kRoundoff * odds * std::exp(-decay) * inquiry.curve.rest().chance /
+           inquiry.curve.finish();
+  }
+
+  Survey survey(const Inquiry& inquiry, double faded) {
+    const std::size_t lane = lane_of(inquiry);
     Survey survey;
     for (std::size_t age = 0; age < window(); ++age) {
       const double* exactly = &exactly_.cell(0, age)[lane];
       const double* later = &later_.cell(0, age)[lane];
       for (const std::uint32_t state : table_.targets) {
         const std::size_t cell = state * weights_.lanes();
-        if (exactly[cell] == 0 && later[cell] == 0) continue;
+        survey.most_exactly = std::max(survey.most_exactly, exactly[cell]);
+        const double finish = prospects_.finish(state_id(state), inquiry.lane);
+        if (exactly[cell] + later[cell] <= faded * finish) continue;
         const double odds = exactly[cell] / later[cell];
         survey.least_odds = std::min(survey.least_odds, odds);
         survey.most_odds = std::max(survey.most_odds, odds);
-        survey.most_exactly = std::max(survey.most_exactly, exactly[cell]);
       }
     }
     return survey;
@@ -107,7 +118,8 @@ class Stepper {
     // The states that have ended are a source while the total 0 is in the window.
     if (inquiry.settled || steps_ <= window()) return;
 
-    const Survey found = survey(lane);
+    const double odds = exactly_.cell(start())[lane] / later;
+    const Survey found = survey(inquiry, faded(inquiry, odds));
     rest.ceiling = found.most_exactly;
     inquiry.curve.set_rest(rest, error);
     inquiry.settled = inquiry.needs.are_met_by(inquiry.curve);
@@ -115,7 +127,7 @@ class Stepper {
 
     const bool geometric = found.most_odds - found.least_odds <= error * found.least_odds;
     if (!geometric && !bounds_are_enough(inquiry, found)) return;
-    rest.odds = exactly_.cell(start())[lane] / later;
+    rest.odds = odds;
     inquiry.curve.set_rest(rest, error);
     inquiry.settled = true;
   }

@@ -10,8 +10,7 @@ namespace {
 
 /// The work between two looks at the pending moves, for each of them.
 constexpr double kWorkBetweenLooks = 16;
-/// A front may be wide for this many units, as if it had been empty for as many.
-constexpr double kGraceUnits = 16;
+
 /// Where totals can fall, the ones that matter are not known until all games are over.
 constexpr double kFloorOfFallingTotals = 1e-40;
 
@@ -37,22 +36,24 @@ void follow_rising(Front& front, const Prospects& prospects, double widest, Inqu
   bool fine = true;
   double steps = 0;
   double total = 0;
+  bool wide = false;
   do {
     throw_if_stopped(prospects.stop());
     if (fine && inquiry.needs.are_near_totals_in(curve)) {
       front.set_floor(inquiry.needs.floor_for(curve));
       fine = false;
     }
-    const double look =
-        front.work() + kWorkBetweenLooks * static_cast<double>(front.pending_moves());
+    const double first_total = total;
+    const double first_work = front.work();
+    const double look = first_work + kWorkBetweenLooks * static_cast<double>(front.pending_moves());
     for (; !front.pending().empty() && front.work() <= look && !front.is_spent(); ++steps) {
       total = front.next_total();
       curve.add(total, chance_of_ending(prospects.graph(), front.advance()));
     }
     curve.set_rest(rest_of(front, prospects, inquiry.lane), kRoundoff * steps);
     inquiry.settled = inquiry.needs.are_met_by(curve);
-  } while (!inquiry.settled && !front.is_spent() && curve.totals().size() < kMostTotals &&
-           front.work() <= widest * (total + kGraceUnits));
+    wide = front.work() - first_work > widest * (total - first_total + 1);
+  } while (!inquiry.settled && !wide && !front.is_spent() && curve.totals().size() < kMostTotals);
 }
 
 void follow_falling(Front& front, const Prospects& prospects, Inquiry& inquiry) {

@@ -7,7 +7,7 @@
 namespace oddsmith::distribution {
 
 /// Fills the inquiry's curve from an empty `front`, until its needs are met, the front is spent,
-/// or the front has taken more than `widest` work for each unit of the counter.
+/// or it comes to take more than `widest` work for each unit of the counter.
 void follow_forward(Front& front, const Prospects& prospects, double widest, Inquiry& inquiry);
 
 }  // namespace oddsmith::distribution

@@ -28,6 +28,7 @@ struct StepTable {
   /// slots and, by row and slot, the cells of that layer.
   std::vector<std::uint32_t> alike_slots;
   std::vector<std::uint32_t> alike_cells;
+  std::vector<std::uint32_t> alike_offsets;  ///< The same times kLanes, which saves a shift a term.
 
   std::span<const Term> row(std::size_t row) const {
     return {terms.data() + first_term[row], terms.data() + first_term[row + 1]};

@@ -50,15 +50,15 @@ void step_alike(const StepTable& table, const T* chances, const T* before, T* af
     for (std::size_t k = 0; k < kTerms; ++k) {
       chance[k] = hn::LoadU(tag, chances + table.alike_slots[k] * kWidth + lane);
     }
-    const std::uint32_t* cells = table.alike_cells.data();
+    const std::uint32_t* offsets = (kWidth == 1 ? table.alike_cells : table.alike_offsets).data();
     for (const std::uint32_t target : targets) {
-      auto sum = chance[0] * hn::LoadU(tag, before + lane + cells[0] * kWidth);
+      auto sum = chance[0] * hn::LoadU(tag, before + lane + offsets[0]);
 #pragma GCC unroll 16
       for (std::size_t k = 1; k < kTerms; ++k) {
-        sum += chance[k] * hn::LoadU(tag, before + lane + cells[k] * kWidth);
+        sum += chance[k] * hn::LoadU(tag, before + lane + offsets[k]);
       }
       hn::StoreU(sum, tag, after + lane + target * kWidth);
-      cells += kTerms;
+      offsets += kTerms;
     }
   }
 }

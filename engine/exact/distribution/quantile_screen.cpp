@@ -18,7 +18,7 @@ constexpr float kFloor = 1e-20F;
 std::size_t most_terms(const StepTable& table) {
   std::size_t most = table.alike_slots.size();
   for (std::size_t row = 1; row < table.first_term.size(); ++row) {
-    most = std::max<std::size_t>(most, table.first_term[row] - table.first_term[row - 1]);
+    most = std::max(most, table.row(row - 1).size());
   }
   return most;
 }
@@ -42,20 +42,21 @@ void QuantileScreen::step(const Weights& weights, double least) {
   Ring<float> later(table_, lanes_);
   std::ranges::fill(later.all(), 1);
   std::ranges::fill(later.ended(), kFloor);
-  history_.assign(lanes_, 1);
+  history_.resize((kMostMoves + 1) * lanes_);
+  std::fill_n(history_.begin(), lanes_, 1);
   // The lane that is waited for. Those before it are done, and stay so.
   std::size_t lane = 0;
-  for (std::size_t moves = 1; moves <= kMostMoves && lane < lanes_; ++moves) {
+  for (moves_ = 0; moves_ < kMostMoves && lane < lanes_;) {
     later.advance(chances_.data(), kFloor);
     const std::span<const float> chances = later.cell(index(start_));
-    history_.insert(history_.end(), chances.begin(), chances.end());
-    while (lane < lanes_ && chances[lane] <= least * (1 - error(moves))) ++lane;
+    std::ranges::copy(chances, &history_[++moves_ * lanes_]);
+    while (lane < lanes_ && chances[lane] <= least * (1 - error(moves_))) ++lane;
   }
 }
 
 double QuantileScreen::first_with_later(double later, std::size_t lane) const {
   const auto chance = [&](std::size_t moves) { return history_[moves * lanes_ + lane]; };
-  const auto steps = std::views::iota(std::size_t{0}, history_.size() / lanes_);
+  const auto steps = std::views::iota(std::size_t{0}, moves_ + 1);
   const auto found =
       std::ranges::partition_point(steps, [&](std::size_t moves) { return chance(moves) > later; });
   if (found == steps.begin() || found == steps.end()) return kNaN;

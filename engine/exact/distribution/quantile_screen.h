@@ -27,6 +27,7 @@ class QuantileScreen {
   StateId start_;
   double error_per_move_;
   std::size_t lanes_ = 0;
+  std::size_t moves_ = 0;  ///< Made by the last `step`.
   std::vector<float> chances_;
   std::vector<float> history_;  ///< By moves made, then lane.
 };

@@ -29,6 +29,7 @@ StepTable make_step_table(FreeMoves& free, const Costs& costs) {
       if (alike) {
         if (table.targets.empty()) table.alike_slots.push_back(slot);
         table.alike_cells.push_back(static_cast<std::uint32_t>(cell));
+        table.alike_offsets.push_back(static_cast<std::uint32_t>(cell * kLanes));
       } else if (!(free.cycles() && free.is_free(edge.slot) && free.is_moving(edge.to))) {
         const double back = costs[edge.slot] * static_cast<double>(table.cells);
         table.terms.push_back({static_cast<std::int32_t>(static_cast<double>(cell) - back), slot});

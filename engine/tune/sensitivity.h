@@ -1,0 +1,25 @@
+#pragma once
+
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "config/config.h"
+
+namespace oddsmith {
+
+struct Sensitivity {
+  std::string name;
+  double value = 0;
+  /// How far the metric moves when the parameter is 1% higher.
+  double change = 0;
+  /// Of `change`, if the metric is simulated; or else NaN.
+  double standard_error = 0;
+};
+
+/// The numbers of `config`, which has one point, by their effect on `metric`, the greatest first.
+/// A number that must be whole, so that it cannot grow by 1%, is left out.
+std::vector<Sensitivity> rank_parameters(const Config& config, const std::string& metric,
+                                         const std::stop_token& stop);
+
+}  // namespace oddsmith

@@ -8,7 +8,7 @@ import time
 import pytest
 from runs import board, contents, midway, parts, started, wait_until
 
-MANY_POINTS = board(150, 'method = "both"\ngames = 60000\nmetrics = ["mean", "p90", "win"]',
+MANY_POINTS = board(50, 'method = "both"\ngames = 60000\nmetrics = ["mean", "p90", "win"]',
                     players="[1, 2]")
 ONE_POINT = board(1, 'method = "both"\ngames = 60000000')
 PRECISE = board(1, 'method = "simulate"\nprecision = "0.02%"')

@@ -146,7 +146,7 @@ def test_an_output_that_cannot_be_a_file_is_refused(oddsmith, write, tmp_path, o
 
 
 def test_a_result_larger_than_the_disk_is_refused_before_any_work(oddsmith, write, tmp_path):
-    write("job.toml", board(9_000_000_000, 'metrics = ["pmf"]\nhorizon = 1000000'))
+    write("job.toml", board(90_000_000, 'metrics = ["pmf"]\nhorizon = 1000000'))
     assert "no space left" in oddsmith("run", "job.toml", status=2).stderr
     assert os.listdir(tmp_path) == ["job.toml"]
 

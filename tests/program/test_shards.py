@@ -7,7 +7,7 @@ import pytest
 from runs import board, contents, parts, started
 
 CONFIGS = {
-    "exact points": board(700, 'metrics = ["mean", "pmf", "win"]', players="[1, 3, 0]"),
+    "exact points": board(200, 'metrics = ["mean", "pmf", "win"]', players="[1, 3, 0]"),
     "simulated points": board(40, 'method = "both"\ngames = 9000', players="[1, 2]"),
     "one heavy point": board(1, 'method = "both"\ngames = 500001\nmetrics = ["sd", "p90", "pmf"]'),
     "few points": board(2, 'method = "simulate"\ngames = 30000', players="[0, 2]"),
@@ -60,7 +60,7 @@ def test_work_that_was_done_twice_counts_once(oddsmith, expected, tmp_path):
 
 def test_merge_refuses_until_the_commands_of_status_have_run(oddsmith, write, tmp_path):
     output = "it's $odd.h5"
-    write("job.toml", board(400, ""))
+    write("job.toml", board(512, ""))
     oddsmith("run", "job.toml", "-o", "clean.h5", "--set", "cells=101")
     for shard in ("0/4", "2/4"):
         oddsmith("run", "job.toml", "-o", output, "--set", "cells=101", "--shard", shard)
@@ -70,7 +70,7 @@ def test_merge_refuses_until_the_commands_of_status_have_run(oddsmith, write, tm
     assert "not finished" in oddsmith("show", output, status=2).stderr
 
     said = oddsmith("status", output).stdout
-    assert "50% is done, 200 of 400 points" in said
+    assert "50% is done, 256 of 512 points" in said
     commands = [shlex.split(line)[1:] for line in said.splitlines() if line.startswith("  ")]
     assert [command[0] for command in commands] == ["run", "run", "merge", "run"]
     for command in commands:

@@ -84,6 +84,29 @@ TEST(Loot, SweepStaysRightWhereARateIsZeroOrOneOrTooMuch) {
   }
 }
 
+TEST(Loot, SweptWeightsGiveTheSameOnLanesAndByFormula) {
+  const std::string config = R"(
+    [model]
+    kind = "loot"
+    items = [{ weight = "a", kinds = 2, group = 1 }, { weight = "b", need = 2, group = 1 },
+             { weight = "c", need = 0, group = 1 }, { weight = 1, kinds = 2, group = 2 }]
+    [sweep]
+    drops = ["exclusive", "grouped"]
+    distinct = [false, true]
+    draws = [1, 3]
+    a = [1, 2]
+    b = [1, 2]
+    c = [1, 0]
+  )";
+  const Answers graph(config + asking("'mean', 'p90', 'max'", "elimination"));
+  const Answers formula(config + asking("'mean', 'p90', 'max'", "formula"));
+  for (std::size_t point = 0; point < graph.block().rows(); ++point) {
+    EXPECT_NEAR(formula("mean", point), graph("mean", point), 1e-11) << point;
+    EXPECT_EQ(formula("p90", point), graph("p90", point)) << point;
+    EXPECT_EQ(formula("max", point), graph("max", point)) << point;
+  }
+}
+
 TEST(Loot, RatesThatAddUpToOneButForRoundingLeaveNoRoomForNothing) {
   for (const std::string_view items : {"{ rate = 0.7 }, { rate = 0.2 }, { rate = 0.1 }",
                                        "{ rate = 0.333333333333334, kinds = 3 }"}) {

@@ -24,6 +24,7 @@ struct Chain {
     std::vector<double> missing;  ///< By pool and stock: the share of its wanted kinds.
   };
 
+  /// The chances of `pools` are literals.
   Chain(std::span<const Pool> pools, const std::stop_token& stop);
 
   std::vector<Link> links;  ///< By state.

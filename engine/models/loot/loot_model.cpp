@@ -144,7 +144,13 @@ std::unique_ptr<Walker> LootModel::own_walker(Inputs inputs, const Questions& qu
 /// Rates that are equal only at this point stay apart, as they do in the graph of a sweep.
 DropTable LootModel::table_of(Inputs inputs) const {
   Tape tape(Point{.inputs = inputs, .varying = ~InputSet{}});
-  return resolve(settings_, tape);
+  DropTable table = resolve(settings_, tape);
+  // The pools outlive the tape, so they keep only their values.
+  for (Pool& pool : table.pools) {
+    pool.nothing = {.value = pool.nothing.value};
+    for (Stock& stock : pool.stocks) stock.chance = {.value = stock.chance.value};
+  }
+  return table;
 }
 
 }  // namespace oddsmith::loot

@@ -72,6 +72,8 @@ double Formula::number(const Metric& metric) {
       return law().within(std::floor(metric.argument));
     case Statistic::kPmfTail:
       return law().beyond(metric.argument);
+    case Statistic::kRate:
+      return table_->pools.empty() ? kNaN : 1;
     default:  // Every game ends, and in the one ending.
       return 1;
   }
@@ -84,6 +86,7 @@ double Formula::number_if_hopeless(const Metric& metric) const {
     case Statistic::kWithin:
       return 0;
     case Statistic::kPmfTail:
+    case Statistic::kRate:
       return 1;
     case Statistic::kMeanIfFinished:
       return kNaN;

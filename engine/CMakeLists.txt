@@ -49,7 +49,7 @@ add_folder(sweep USES table)
 add_folder(store USES base LIBRARIES hdf5::hdf5 hdf5::hdf5_hl PkgConfig::libxxhash)
 add_folder(run USES models sweep store LIBRARIES TBB::tbb PkgConfig::libxxhash)
 add_folder(tune USES run LIBRARIES TBB::tbb PkgConfig::nlopt)
-add_folder(explain USES tune LIBRARIES nlohmann_json::nlohmann_json PkgConfig::gmpxx Eigen3::Eigen)
+add_folder(explain USES tune LIBRARIES nlohmann_json::nlohmann_json PkgConfig::gmpxx)
 add_folder(app USES explain
   LIBRARIES Boost::program_options nlohmann_json::nlohmann_json Threads::Threads)
 set_source_files_properties(base/version.cpp PROPERTIES

@@ -5,6 +5,7 @@
 
 #include "base/metric.h"
 #include "base/text.h"
+#include "graph/explore_more.h"
 
 namespace oddsmith {
 namespace {
@@ -149,15 +150,20 @@ bool is_within_limits(std::size_t states, std::size_t edges, const ExploreOption
 }
 
 StateGraph explore(Rules& rules, const ExploreOptions& options) {
+  const std::vector<std::int64_t> start = rules.start();
+  StateGraph graph{.traits = rules.traits(), .first_edge = {0}, .states = StateTable(start.size())};
+  if (graph.traits.aim) graph.first_option = {0};
+  graph.start = graph.states.insert(start);
+  explore_new_states(graph, rules, options);
+  return graph;
+}
+
+void explore_new_states(StateGraph& graph, Rules& rules, const ExploreOptions& options) {
   std::optional<StateTable> in_time;
   if (options.turns) in_time = states_within(*options.turns, rules, options);
-
-  std::vector<std::int64_t> state = rules.start();
-  StateGraph graph{.traits = rules.traits(), .first_edge = {0}, .states = StateTable(state.size())};
-  if (graph.traits.aim) graph.first_option = {0};
-  graph.start = graph.states.insert(state);
+  std::vector<std::int64_t> state(graph.states.width());
   Moves moves;
-  for (std::size_t s = 0; s < graph.states.size(); ++s, moves.clear()) {
+  for (std::size_t s = graph.state_count(); s < graph.states.size(); ++s, moves.clear()) {
     if (s % kStatesBetweenChecks == 0) throw_if_stopped(options.stop);
     graph.states.read(state_id(s), state);
     try {
@@ -174,7 +180,6 @@ StateGraph explore(Rules& rules, const ExploreOptions& options) {
     append_state(moves, graph);
     check_size(graph, rules, options);
   }
-  return graph;
 }
 
 }  // namespace oddsmith

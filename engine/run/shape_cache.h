@@ -39,8 +39,6 @@ class ShapeCache {
                    const ExploreOptions& limits);
   /// Keeps the shape that `find` returned last.
   void keep();
-  /// The kept shape that was used last, if any.
-  KnownShape* latest() { return kept_.empty() ? nullptr : &kept_.front(); }
 
  private:
   bool serves(const KnownShape& known, const Variant& variant, Inputs inputs,

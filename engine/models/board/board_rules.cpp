@@ -35,6 +35,7 @@ class BoardRules::Move {
 
   State state() const { return state_; }
   const std::string& story() const { return story_; }
+  const Events& events() const { return events_; }
 
   template <typename... Args>
   void tell(fmt::format_string<Args...> format, Args&&... args) {
@@ -59,6 +60,7 @@ class BoardRules::Move {
 
   void land(Cell to, bool rolls_again) {
     tell("lands on {}", to);
+    events_.landed = to;
     token_[kCell] = to;
     if (!board_.late_jumps) return follow_jumps(rolls_again);
     token_[kJumpDue] = board_.has_jump(to) ? 1 : 0;
@@ -80,6 +82,7 @@ class BoardRules::Move {
   void take_jump() {
     const Cell to = board_.jump[cell()];
     tell("{} to {}", to > cell() ? "ladder" : "snake", to);
+    if (noted_) events_.jumps.push_back(cell());
     token_[kCell] = to;
   }
 
@@ -119,6 +122,7 @@ class BoardRules::Move {
   std::span<std::int64_t> token_;
   bool noted_;
   std::string story_;
+  Events events_;
 };
 
 BoardRules::BoardRules(const Point& point, Board board, const std::vector<Die>& dice,
@@ -169,28 +173,20 @@ Cell BoardRules::cell_of(State state) { return static_cast<Cell>(mover_of(state)
 
 BoardRules::Stage BoardRules::stage_of(State state) { return static_cast<Stage>(state[kStage]); }
 
-bool BoardRules::rolls_next(State state) {
-  const State token = mover_of(state);
-  return stage_of(state) == Stage::kRollAgain ||
-         (stage_of(state) == Stage::kBegin && token[kWaiting] == 0 && token[kJumpDue] == 0);
-}
-
-bool BoardRules::goes_bust(State state, std::int64_t pips) const {
-  return board_.bust && board_.earns_another(pips) && state[kStreak] + 1 == board_.bust->after;
-}
-
-std::optional<Cell> BoardRules::landing(State state, std::int64_t pips) const {
-  return goes_bust(state, pips) ? std::nullopt : board_.landing(cell_of(state), pips);
-}
+std::vector<std::int64_t> BoardRules::resting_on(Cell cell) { return {0, 0, 0, cell, 0, 0}; }
 
 void BoardRules::expand(State from, Moves& moves) {
   if (cell_of(from) == board_.goal) {
     return moves.finish(ending_id(static_cast<std::size_t>(from[kMover])));
   }
-  const bool rolls = rolls_next(from);
+  if (moves.noted()) events_.clear();
+  const State token = mover_of(from);
+  const bool rolls =
+      stage_of(from) == Stage::kRollAgain ||
+      (stage_of(from) == Stage::kBegin && token[kWaiting] == 0 && token[kJumpDue] == 0);
   if (!rolls && stage_of(from) == Stage::kBegin) {
     Move move(*this, from, moves.noted());
-    mover_of(from)[kWaiting] > 0 ? move.lose_turn() : move.follow_jumps(true);
+    token[kWaiting] > 0 ? move.lose_turn() : move.follow_jumps(true);
     return add(move, from, {1}, 0, moves);
   }
   if (has_choices_ && from[kMover] == 1) moves.opponent_chooses();
@@ -217,10 +213,10 @@ void BoardRules::roll(State from, const RolledDie& die, Moves& moves) {
     move.tell("rolls {}", face.pips);
     const bool again = board_.earns_another(face.pips);
     if (again && board_.bust) move.count_streak();
-    if (const std::optional<Cell> to = landing(from, face.pips)) {
-      move.land(*to, again);
-    } else if (board_.bust && goes_bust(from, face.pips)) {
+    if (again && board_.bust && from[kStreak] + 1 == board_.bust->after) {
       move.go_bust(board_.bust->to);
+    } else if (const std::optional<Cell> to = board_.landing(cell_of(from), face.pips)) {
+      move.land(*to, again);
     } else {
       move.tell("stays");
       move.go_on(again);
@@ -243,6 +239,8 @@ void BoardRules::add(const Move& move, State from, Term chance, double rolls, Mo
   const std::array<Term, kBoardCounters> costs{Term{begins_round ? 1.0 : 0.0}, Term{rolls}};
   moves.add(slots().intern(chance, costs), move.state());
   if (!moves.noted()) return;
+  events_.push_back(move.events());
+  events_.back().rolled = rolls > 0;
   moves.note_move((tokens_ == 1 ? "" : fmt::format("seat {} ", from[kMover] + 1)) + move.story());
 }
 

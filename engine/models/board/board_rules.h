@@ -26,6 +26,13 @@ class BoardRules final : public Rules {
   /// Where in its turn the seat to move is.
   enum class Stage : std::uint8_t { kBegin, kRollAgain, kLadderThenRoll, kLadderThenPass };
 
+  /// What a move did to its token.
+  struct Events {
+    bool rolled = false;
+    std::optional<Cell> landed;  ///< Before any jump.
+    std::vector<Cell> jumps;     ///< The starts of those taken.
+  };
+
   /// With `policy`, every seat follows it and there are no choices.
   BoardRules(const Point& point, Board board, const std::vector<Die>& dice,
              std::optional<SoloPolicy> policy = std::nullopt);
@@ -41,11 +48,10 @@ class BoardRules final : public Rules {
   /// The cell of the seat to move.
   static Cell cell_of(State state);
   static Stage stage_of(State state);
-  /// Whether that seat rolls next, rather than waits, decides or takes a late jump.
-  static bool rolls_next(State state);
-  /// Where its roll of `pips` lands before any jump; nothing if it stays or goes bust.
-  std::optional<Cell> landing(State state, std::int64_t pips) const;
-  const std::vector<Face>& faces(std::size_t die) const { return dice_[die].faces; }
+  /// The state in which a lone token begins a turn on `cell`, with no jump due.
+  static std::vector<std::int64_t> resting_on(Cell cell);
+  /// By move of the last state that was expanded with notes.
+  const std::vector<Events>& events() const { return events_; }
 
  private:
   struct RolledDie {
@@ -54,7 +60,6 @@ class BoardRules final : public Rules {
   };
   class Move;
 
-  bool goes_bust(State state, std::int64_t pips) const;
   std::optional<std::size_t> forced_option(State from) const;
   void roll(State from, const RolledDie& die, Moves& moves);
   void decide_ladder(State from, bool climbs, Moves& moves);
@@ -66,6 +71,7 @@ class BoardRules final : public Rules {
   bool has_choices_;
   std::size_t tokens_;
   std::vector<std::int64_t> next_;
+  std::vector<Events> events_;
 };
 
 }  // namespace oddsmith

@@ -1,0 +1,137 @@
+#include "explain/explanation.h"
+
+#include <algorithm>
+
+#include "explain/figures.h"
+#include "explain/parts.h"
+#include "models/board/board_rules.h"
+#include "run/one_point.h"
+
+namespace oddsmith::explain {
+namespace {
+
+/// Runs `add`. If its part is too large, a note says so and the rest is still explained.
+template <typename Add>
+void attempt(std::string_view part, Explanation& explanation, Add add) {
+  try {
+    add();
+  } catch (const TooLarge& limit) {
+    explanation.notes.push_back(fmt::format("No {}: {}", part, limit.what()));
+  }
+}
+
+Rational fractions_of(const Job& job, const std::stop_token& stop) {
+  if (job.family().kind == "race") return {.reason = "a race's speeds and times are real numbers"};
+  if (job.questions().vocabulary.endless)
+    return {.reason = "the game never ends, so it has no mean or endings"};
+  try {
+    const Game game(job, true, stop);
+    const FractionAnswers answers = solve_in_fractions(game.graph(), game.rules().slots(), stop);
+    if (!answers.obstacle.empty()) return {.reason = answers.obstacle};
+    const Vocabulary& words = game.vocabulary();
+    Rational rational;
+    for (std::size_t c = 0; c < answers.means.size(); ++c) {
+      rational.fractions.emplace_back(c == kLength ? "mean" : "mean_" + words.counters[c],
+                                      answers.means[c]);
+    }
+    rational.fractions.emplace_back("finish", answers.finish);
+    for (std::size_t e = 0; e < answers.endings.size(); ++e) {
+      if (e >= words.endings.size() && answers.endings.size() == 1) break;
+      rational.fractions.emplace_back(
+          e < words.endings.size() ? "end_" + words.endings[e] : fmt::format("win[{}]", e + 1),
+          answers.endings[e]);
+    }
+    return rational;
+  } catch (const TooLarge&) {
+    return {.reason = "the game is too large to solve in fractions"};
+  }
+}
+
+/// The first metric of the config that is one number, or else the mean.
+std::string main_metric(const Job& job) {
+  const Questions& questions = job.questions();
+  const bool has_mean = std::ranges::count(questions.metrics, "mean", &Metric::name) > 0;
+  if (has_mean && job.analysis().metrics.empty()) return "mean";
+  for (const Metric& metric : questions.metrics) {
+    const Column& column =
+        questions.columns[metric.column != kNoColumn ? metric.column : metric.sim_column];
+    if (column.dimension.empty() && (metric.statistic != Statistic::kFinish || !has_mean))
+      return metric.name;
+  }
+  return questions.vocabulary.endless || questions.vocabulary.counters.empty() ? "" : "mean";
+}
+
+void add_lone_token(const Job& job, const std::stop_token& stop, Explanation& explanation) {
+  Config config = job.config();
+  apply_setting(config, "model.players", Value::of_number(1));
+  const Job alone(std::move(config), stop);
+  const Game game(alone, false, stop);
+  add_board(game, Visits(game), explanation);
+}
+
+void add_graph(const Job& job, const Request& request, Explanation& explanation) {
+  std::optional<Game> game;
+  attempt("analysis of states", explanation, [&] {
+    game.emplace(job, false, request.stop);
+    const Visits visits(*game);
+    const auto* board = dynamic_cast<const BoardRules*>(&game->rules());
+    if (board != nullptr && board->board().players == 1) add_board(*game, visits, explanation);
+    if (game->graph().traits.copies > 1) {
+      explanation.notes.emplace_back(
+          "The metrics and the distribution are of all seats together; the rest is of one seat "
+          "alone.");
+    }
+    add_shortest_game(*game, explanation);
+    add_steady_states(*game, visits, explanation);
+    add_states(*game, visits, explanation);
+  });
+  if (job.family().kind == "board" && !explanation.board) {
+    attempt("analysis of cells", explanation,
+            [&] { add_lone_token(job, request.stop, explanation); });
+  }
+  if (!request.trace) return;
+  attempt("trace", explanation,
+          [&] { add_trace(job, game ? &*game : nullptr, request.stop, explanation); });
+}
+
+}  // namespace
+
+Explanation explain(const Config& config, const Request& request) {
+  Config lean = config;
+  // No horizon need be chosen for the sweep's own `pmf`.
+  lean.edit("analysis").set("horizon", Value::of_number(0));
+  const Job sweep(std::move(lean), request.stop);
+  const Job job(config_at(sweep, 0), request.stop);
+  const Points one = job.grid().points(0, 1);
+  const auto variant = job.variant(one.variants[0]);
+  Explanation explanation{.point = sweep.grid().describe(0),
+                          .points = sweep.grid().size(),
+                          .kind = std::string(job.family().kind),
+                          .model = variant->model->describe(one.inputs(0)),
+                          .notes = job.caveats(),
+                          .seconds_per_turn = job.analysis().seconds_per_turn};
+  if (request.metric)
+    parse_metric(*request.metric, job.questions().vocabulary, Location::of("--metric"));
+  add_figures(job, request.stop, explanation);
+  add_race(job, request, explanation);
+  const auto win = std::ranges::find(explanation.metrics, "win", &Figure::name);
+  const bool has_seats = win != explanation.metrics.end() && win->series.labels.size() > 1;
+  explanation.unit = explanation.race ? "seconds" : has_seats ? "rounds" : "turns";
+  if (explanation.race) explanation.seconds_per_turn = 1;
+  if (!explanation.race) add_graph(job, request, explanation);
+
+  if (const std::optional<LootReport> loot =
+          analyse_loot(*variant->model, one.inputs(0), request.stop)) {
+    explanation.items = loot->items;
+    explanation.notes.insert(explanation.notes.end(), loot->notes.begin(), loot->notes.end());
+  }
+  explanation.sensitive_metric = request.metric.value_or(main_metric(job));
+  if (!explanation.sensitive_metric.empty()) {
+    explanation.sensitivity =
+        rank_parameters(job.config(), explanation.sensitive_metric, request.stop);
+  }
+  if (request.rational) explanation.rational = fractions_of(job, request.stop);
+  return explanation;
+}
+
+}  // namespace oddsmith::explain

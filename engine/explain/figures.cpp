@@ -1,0 +1,169 @@
+#include "explain/figures.h"
+
+#include <algorithm>
+
+#include "base/relay.h"
+#include "base/text.h"
+#include "run/evaluator.h"
+#include "run/one_point.h"
+
+namespace oddsmith::explain {
+namespace {
+
+/// A longer game, or one whose length is no whole number, is shown in bins.
+constexpr double kMostTurnsShown = 2000;
+constexpr int kBins = 50;
+
+struct Findings {
+  std::vector<Figure> figures;
+  Status status;
+  std::string reason;
+};
+
+bool is_length(const Metric& metric) {
+  constexpr std::array kLengths{
+      Statistic::kMean, Statistic::kMeanIfFinished, Statistic::kSd,      Statistic::kMin,
+      Statistic::kMax,  Statistic::kMode,           Statistic::kQuantile};
+  return metric.subject == kLength && std::ranges::count(kLengths, metric.statistic) > 0;
+}
+
+Findings find(Config config, std::span<const std::string> names, bool simulated,
+              const std::stop_token& stop) {
+  ask_for(config, names);
+  config.edit("analysis").set("method", Value::of_text(simulated ? "simulate" : "exact"));
+  const Job job(std::move(config), stop);
+  const ResultBlock block = Evaluator(job, stop).evaluate(job.grid().points(0, 1));
+  Findings found{.status = block.status[0]};
+  found.reason = block.reasons[static_cast<std::size_t>(found.status)].value_or(Reason{}).text;
+  for (const Metric& metric : job.questions().metrics) {
+    const std::size_t column = metric.column != kNoColumn ? metric.column : metric.sim_column;
+    Figure& figure =
+        found.figures.emplace_back(Figure{.name = metric.name, .is_length = is_length(metric)});
+    if (block.numbers[column].empty()) {
+      figure.series = block.series[column][0];
+      continue;
+    }
+    figure.value = block.numbers[column][0];
+    if (metric.sim_se_column != kNoColumn)
+      figure.standard_error = block.numbers[metric.sim_se_column][0];
+  }
+  return found;
+}
+
+std::vector<std::string> usual_metrics(const Questions& questions) {
+  const Vocabulary& words = questions.vocabulary;
+  std::vector<std::string> names = words.default_metrics;
+  if (!words.counters.empty() && !words.endless) {
+    names.insert(names.begin(), {"finish", "mean", "sd", "min", "p10", "p25", "p50", "p75", "p90",
+                                 "p99", "p99.9", "max", "mean_if_finished"});
+    if (words.real_counters.empty()) names.insert(names.begin() + 4, "mode");
+    if (words.has_seats) names.emplace_back("win");
+    for (const std::string& ending : words.endings) names.push_back("end_" + ending);
+    for (const std::string& counter : std::span(words.counters).subspan(1))
+      names.push_back("mean_" + counter);
+  }
+  for (const Metric& metric : questions.metrics) names.push_back(metric.name);
+  std::erase_if(names, [](const std::string& name) {
+    return name.starts_with("pmf") || name == "trajectory";
+  });
+  return names;
+}
+
+/// 1, 2 or 5 times a power of ten.
+double round_width(double least) {
+  const double power = std::pow(10, std::floor(std::log10(least)));
+  return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+}
+
+std::string within(double length) { return fmt::format("within_{}", readable(length, 15)); }
+
+/// The names that ask for the distribution up to `last`, whose lengths are put into `distribution`.
+std::vector<std::string> distribution_metrics(double last, bool by_turn,
+                                              Distribution& distribution) {
+  if (by_turn) return {"pmf"};
+  distribution.width = round_width(last / kBins);
+  std::vector<std::string> names;
+  for (double bin = 1; (bin - 1) * distribution.width < last; ++bin) {
+    distribution.lengths.push_back(bin * distribution.width);
+    names.push_back(within(distribution.lengths.back()));
+  }
+  return names;
+}
+
+void add_distribution(const Job& job, const std::stop_token& stop, Explanation& explanation) {
+  const double least = explanation.metric("min");
+  double last = explanation.metric("p99.9");
+  if (!std::isfinite(last)) last = std::ceil(5 * explanation.metric("mean_if_finished"));
+  if (!std::isfinite(last) || last <= 0) return;
+  const bool by_turn = job.questions().vocabulary.real_counters.empty() &&
+                       last <= kMostTurnsShown &&
+                       std::ranges::all_of(explanation.metrics, [](const Figure& figure) {
+                         return !figure.is_length || !figure.name.starts_with('p') ||
+                                figure.value == std::floor(figure.value);
+                       });
+  Distribution distribution;
+  std::vector<std::string> names = distribution_metrics(last, by_turn, distribution);
+  const bool has_shortest =
+      !explanation.simulated && std::isfinite(least) && explanation.kind != "race";
+  if (has_shortest) names.push_back(within(least));
+  Config config = job.config();
+  config.edit("analysis").set("horizon", Value::of_number(by_turn ? last : 0));
+  const Explanation found{.metrics =
+                              find(std::move(config), names, explanation.simulated, stop).figures};
+  if (has_shortest) explanation.shortest = {.length = least, .chance = found.metric(names.back())};
+
+  double so_far = 0;
+  if (by_turn) distribution.chances = found.metrics[0].series.values;
+  for (std::size_t turn = 0; turn < distribution.chances.size(); ++turn) {
+    distribution.lengths.push_back(static_cast<double>(turn));
+    distribution.cumulative.push_back(so_far += distribution.chances[turn]);
+  }
+  for (std::size_t bin = 0; !by_turn && bin < distribution.lengths.size(); ++bin) {
+    distribution.cumulative.push_back(found.metric(names[bin]));
+    distribution.chances.push_back(distribution.cumulative.back() - so_far);
+    so_far = distribution.cumulative.back();
+  }
+  distribution.tail = by_turn ? found.metric("pmf_tail") : 1 - so_far;
+  if (!std::isnan(distribution.tail)) explanation.distribution = std::move(distribution);
+}
+
+bool lacks_exact_answers(const Job& job, const std::vector<std::string>& names,
+                         const std::stop_token& stop) {
+  Config config = job.config();
+  ask_for(config, names);
+  config.edit("analysis").erase("method");
+  return Job(std::move(config), stop).method() == Method::kSimulate;
+}
+
+}  // namespace
+
+void add_figures(const Job& job, const std::stop_token& stop, Explanation& explanation) {
+  const std::vector<std::string> names = usual_metrics(job.questions());
+  explanation.simulated = lacks_exact_answers(job, names, stop);
+  Findings found = find(job.config(), names, explanation.simulated, stop);
+  if (found.status == Status::kInvalid) throw error_from_reason(found.reason);
+  const auto is_unanswered = [](const Figure& figure) {
+    return (figure.name == "mean" || figure.name == "p50" || figure.name.starts_with("rate_")) &&
+           std::isnan(figure.value);
+  };
+  if (!explanation.simulated && found.status == Status::kTooLarge &&
+      std::ranges::any_of(found.figures, is_unanswered)) {
+    explanation.notes.push_back("Simulated, since " + found.reason);
+    explanation.simulated = true;
+    found = find(job.config(), names, true, stop);
+  }
+  explanation.status = found.status;
+  if (!found.reason.empty()) {
+    explanation.notes.push_back(
+        fmt::format("{}: {}", kStatusNames[static_cast<std::size_t>(found.status)], found.reason));
+  }
+  explanation.metrics = std::move(found.figures);
+  add_distribution(job, stop, explanation);
+}
+
+double Explanation::metric(std::string_view name) const {
+  const auto found = std::ranges::find(metrics, name, &Figure::name);
+  return found == metrics.end() ? kNaN : found->value;
+}
+
+}  // namespace oddsmith::explain

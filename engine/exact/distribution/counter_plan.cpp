@@ -2,8 +2,10 @@
 
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "exact/distribution/answers.h"
+#include "exact/distribution/seat_moments.h"
 
 namespace oddsmith::distribution {
 namespace {
@@ -110,7 +112,7 @@ std::uint32_t CounterPlan::screen(const Weights& weights, std::span<const Result
 }
 
 std::vector<Inquiry> CounterPlan::inquiries(const Weights& weights, std::uint32_t answered) {
-  const bool sums = !summed_.empty() || is_shared();
+  const bool sums = !summed_.empty();
   const std::vector<double> moves = sums ? prospects_.most_moves_left() : std::vector<double>{};
   std::vector<Inquiry> inquiries;
   for (std::size_t lane = 0; lane < weights.points(); ++lane) {
@@ -123,24 +125,25 @@ std::vector<Inquiry> CounterPlan::inquiries(const Weights& weights, std::uint32_
     }
     Inquiry& inquiry = inquiries.emplace_back(
         Inquiry{lane, Costs(weights, counter_, lane), {}, Curve(finish, never)});
-    for (const Metric* metric : read_off_) add_needs(*metric, seats(), inquiry);
+    for (const Metric* metric : read_off_) add_needs(*metric, is_shared() ? 1 : seats(), inquiry);
     if (!sums) continue;
     // The games left out last at most `span` more on average, and its square bounds their second
     // moment up to a factor of 2.
     const double span = static_cast<double>(seats()) * (1 + moves[lane]);
-    inquiry.needs.rest = kSumTolerance / (span * span) * (is_shared() ? 1 : finish);
+    inquiry.needs.rest = kSumTolerance / (span * span) * finish;
   }
   return inquiries;
 }
 
 void CounterPlan::answer_shared(const Weights& weights, Inquiry& inquiry, const ResultRow& row) {
-  attempt(*(read_off_.empty() ? summed_ : read_off_).front(), row, [&] {
-    seat_totals(weights).find(weights.only(inquiry.lane), inquiry);
-    Curve& curve = inquiry.curve;
-    curve.seal();
-    answer(
-        inquiry, curve, [&] { return Rounds(curve, 1).sums(0); }, row);
-  });
+  const Weights point = weights.only(inquiry.lane);
+  // The curve need not reach as far as the moments, which are found apart.
+  const double rest = std::exchange(inquiry.needs.rest, kInfinity);
+  if (!read_off_.empty()) seat_totals(weights).find(point, inquiry);
+  inquiry.curve.seal();
+  inquiry.needs.rest = rest;
+  const auto sums = [&] { return Rounds::Sums{moments_of_all_seats(prospects_, point, inquiry)}; };
+  answer(inquiry, inquiry.curve, sums, row);
 }
 
 void CounterPlan::answer_apart(const Inquiry& inquiry, const ResultRow& row) const {

@@ -19,15 +19,6 @@ std::vector<Polynomial> powers_of(double constant, double slope, std::size_t cou
 
 }  // namespace
 
-void Mixture::add(double weight, double mean, double variance) {
-  if (weight == 0) return;
-  const double distance = mean - mean_;
-  const double share = weight / (weight_ + weight);
-  squares_ += weight * variance + distance * share * distance * weight_;
-  mean_ += distance * share;
-  weight_ += weight;
-}
-
 double chance_of_any(double chance, std::size_t seats) {
   return 0 - std::expm1(static_cast<double>(seats) * std::log1p(-std::min(chance, 1.0)));
 }
@@ -91,7 +82,7 @@ Rounds::Sums Rounds::sums(double rest) const {
     for (std::size_t seat = seats_; seat-- > 0; chance *= before) {
       sums.wins[seat] += chances[seat] * chance;
     }
-    sums.length.add(chance_of_listed(i), seat_.totals()[i]);
+    sums.length.add({chance_of_listed(i), seat_.totals()[i]});
   }
   if (seat_.rest().odds > 0) add_geometric_tail(sums);
   return sums;
@@ -117,7 +108,7 @@ void Rounds::add_geometric_tail(Sums& sums) const {
       const double rounds = -1 / std::expm1(decay);
       const double chance = left * (odds / (1 + odds) * rounds) * others.chances[i];
       sums.wins[seat] += chance;
-      sums.length.add(chance, seat_.rest().after + rounds, std::exp(decay) * rounds * rounds);
+      sums.length.add({chance, seat_.rest().after + rounds, std::exp(decay) * rounds * rounds});
     }
   }
 }

@@ -3,22 +3,9 @@
 #include <vector>
 
 #include "exact/distribution/curve.h"
+#include "exact/distribution/mixture.h"
 
 namespace oddsmith::distribution {
-
-/// The mean and variance of a mixture, kept so that no digits cancel (West, 1979).
-class Mixture {
- public:
-  void add(double weight, double mean, double variance = 0);
-
-  double mean() const { return weight_ > 0 ? mean_ : kNaN; }
-  double variance() const { return squares_ / weight_; }
-
- private:
-  double weight_ = 0;
-  double mean_ = 0;
-  double squares_ = 0;
-};
 
 /// The chance that some of `seats` independent seats does what each does with `chance`.
 double chance_of_any(double chance, std::size_t seats);

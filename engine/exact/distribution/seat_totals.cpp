@@ -1,9 +1,11 @@
 #include "exact/distribution/seat_totals.h"
 
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "base/error.h"
-#include "base/metric.h"
+
 #include "exact/distribution/polynomial.h"
 #include "exact/distribution/rounds.h"
 
@@ -13,8 +15,7 @@ namespace {
 StateMask states_within_turns(const Prospects& prospects, const Weights& weights) {
   StateMask states = prospects.reachable();
   for (std::size_t s = 0; s < states.size(); ++s) {
-    const std::span<const Edge> edges = prospects.graph().edges_of(state_id(s));
-    states[s] &= !edges.empty() && weights.cost(kLength, edges.front().slot) == 0;
+    states[s] &= is_within_turn(prospects.graph(), weights, state_id(s));
   }
   return states;
 }
@@ -27,12 +28,14 @@ struct Seat {
   double later = 0;  ///< The chance of ending in a later one.
 };
 
-Seat after_a_turn(const Seat& before, Front& front, const Prospects& prospects, std::size_t lane) {
+/// Nothing if the front's budget runs out.
+std::optional<Seat> after_a_turn(const Seat& before, Front& front, const Prospects& prospects,
+                                 std::size_t lane) {
   for (const auto& [total, presences] : before.playing) front.depart(total, presences);
   Seat seat;
   while (!front.pending().empty()) {
     const double total = front.next_total();
-    if (front.is_spent() || total > static_cast<double>(kMostTotals)) Curve::give_up();
+    if (front.is_spent() || total > static_cast<double>(kMostTotals)) return std::nullopt;
     std::vector<Presence> playing;
     for (const Presence& presence : front.advance()) {
       const bool ended = prospects.graph().has_ended(presence.state);
@@ -46,23 +49,13 @@ Seat after_a_turn(const Seat& before, Front& front, const Prospects& prospects, 
   return seat;
 }
 
-/// The totals of the games that end in this round. Adds its multiplications to `work`.
-Polynomial totals_of_round(const Seat& before, const Seat& after, std::size_t seats, double floor,
-                           double& work) {
-  const auto times = [&](const Polynomial& left, const Polynomial& right) {
-    work += static_cast<double>(left.chances.size() * right.chances.size());
-    if (work > kProductBudget) Curve::give_up();
-    return product(left, right, floor);
-  };
-  // After each pass: the games won by one of so many seats, and by the first of them.
-  Polynomial any = after.ended;
-  Polynomial first = after.ended;
-  for (std::size_t seat = 1; seat < seats && !after.ended.empty(); ++seat) {
-    first = times(first, before.going);
-    any = times(any, after.going);
-    any.add(first);
+/// Moves the totals under `bound`, which no later round adds to, from `open` into the curve.
+void close_totals(Polynomial& open, double bound, Curve& curve) {
+  for (std::size_t i = 0; i < open.chances.size(); ++i) {
+    const auto total = static_cast<double>(open.lowest + i);
+    if (total < bound) curve.add(total, std::exchange(open.chances[i], 0));
   }
-  return any;
+  open.trim(kLeastChance);
 }
 
 }  // namespace
@@ -73,38 +66,39 @@ SeatTotals::SeatTotals(const Prospects& prospects, const Weights& weights, std::
                     prospects.stop()) {}
 
 void SeatTotals::find(const Weights& point, Inquiry& inquiry) {
-  if (!inquiry.costs.are_whole() || inquiry.costs.may_be_negative()) Curve::give_up();
+  if (!inquiry.costs.are_whole() || inquiry.costs.may_be_negative()) return;
   const StateGraph& graph = prospects_.graph();
   const std::size_t seats = graph.traits.copies;
   const double never = prospects_.never(inquiry.lane);
-  const double near = std::max(inquiry.needs.listed, inquiry.needs.reach);
+  Curve& curve = inquiry.curve;
   Front front(within_turns_, point, inquiry.costs);
   Seat seat{.playing = {{0, {{graph.start, 1}}}}, .going = Polynomial::one()};
-  Polynomial totals = graph.has_ended(graph.start) ? Polynomial::one() : Polynomial{};
-  double left = graph.has_ended(graph.start) ? 0 : inquiry.curve.finish();
-  double floor = kLeastChance;
-  double enough = 0;
+  Polynomial open = graph.has_ended(graph.start) ? Polynomial::one() : Polynomial{};
+  std::optional<double> floor;
   double work = 0;
-  double rounds = 0;
-  for (; left > enough; ++rounds) {
+  const auto times = [&](const Polynomial& left, const Polynomial& right) {
+    work += static_cast<double>(left.chances.size() * right.chances.size());
+    return work > kProductBudget ? Polynomial{}
+                                 : product(left, right, floor.value_or(kLeastChance));
+  };
+  for (double rounds = 1; !inquiry.settled; ++rounds) {
     throw_if_stopped(prospects_.stop());
-    const bool passed = static_cast<double>(seat.going.lowest * seats) > near;
-    const bool lost = inquiry.needs.listed < 0 && left < kRoundoff * inquiry.curve.finish();
-    if (enough == 0 && (passed || lost)) {
-      enough = std::max(kLeastChance, inquiry.needs.rest * left);
-      floor = std::max(kLeastChance, enough * kFloorBelowRest);
-      front.set_floor(floor);
+    if (!floor && inquiry.needs.are_near_totals_in(curve)) {
+      front.set_floor(floor.emplace(inquiry.needs.floor_for(curve)));
     }
-    Seat next = after_a_turn(seat, front, prospects_, inquiry.lane);
-    totals.add(totals_of_round(seat, next, seats, floor, work));
-    seat = std::move(next);
-    left = seat.later * sum_of_mixed_powers(seat.later + never, never, seats);
-    if (left < kLeastChance) break;
+    std::optional<Seat> next = after_a_turn(seat, front, prospects_, inquiry.lane);
+    if (!next) return;
+    open.add(totals_of_round(seat.going, next->going, next->ended, seats, times));
+    if (work > kProductBudget) return;
+    seat = std::move(*next);
+
+    const double later = seat.later * sum_of_mixed_powers(seat.later + never, never, seats);
+    const double bound = later > 0 ? static_cast<double>(seat.going.lowest * seats) : kInfinity;
+    close_totals(open, bound, curve);
+    const double rest = std::accumulate(open.chances.begin(), open.chances.end(), later);
+    curve.set_rest({.after = bound - 1, .chance = rest, .ceiling = rest}, kRoundoff * rounds);
+    inquiry.settled = inquiry.needs.are_met_by(curve);
   }
-  for (std::size_t i = 0; i < totals.chances.size(); ++i) {
-    inquiry.curve.add(static_cast<double>(totals.lowest + i), totals.chances[i]);
-  }
-  inquiry.curve.set_rest({.after = kInfinity}, kRoundoff * static_cast<double>(seats) * rounds);
 }
 
 double SeatTotals::extreme(const Costs& costs, bool greatest) const {

@@ -2,22 +2,43 @@
 
 #include <map>
 
+#include "base/metric.h"
 #include "exact/distribution/curve.h"
 #include "exact/distribution/prospects.h"
 
 namespace oddsmith::distribution {
 
-/// A counter that all seats add to, such as rolls, up to the move that wins.
-///
-/// It follows one seat's turns and totals jointly. If seat i wins in round n, the total is a sum
-/// of independent ones: its own, those of the seats before it after n turns without ending, and
-/// those of the others after n - 1.
+/// Whether a seat in this state is in the middle of a turn.
+inline bool is_within_turn(const StateGraph& graph, const Weights& weights, StateId state) {
+  return !graph.has_ended(state) && weights.cost(kLength, graph.edges_of(state)[0].slot) == 0;
+}
+
+/// The totals of all seats in the games that end in some round, from those of one seat: in its
+/// games still going `before` and `after` that round, and in those that `ended` in it. They are
+/// sums of independent totals: the winner's, and those of the seats that have moved and that have
+/// not.
+template <typename Totals, typename Product>
+Totals totals_of_round(const Totals& before, const Totals& after, const Totals& ended,
+                       std::size_t seats, const Product& product) {
+  // After each pass: the games won by any of so many seats, and by the first of them.
+  Totals any = ended;
+  Totals first = ended;
+  for (std::size_t seat = 1; seat < seats; ++seat) {
+    first = product(first, before);
+    any = product(any, after);
+    any.add(first);
+  }
+  return any;
+}
+
+/// A counter that all seats add to, such as rolls, up to the move that wins. It follows one seat's
+/// turns and totals jointly.
 class SeatTotals {
  public:
   /// `prospects` outlives this. `weights` are those of any point of the shape.
   SeatTotals(const Prospects& prospects, const Weights& weights, std::size_t counter);
 
-  /// Fills the curve until at most the share `needs.rest` of its tail is left out. Throws TooLarge.
+  /// Fills the curve until its needs are met or the budget is spent.
   void find(const Weights& point, Inquiry& inquiry);
 
   /// The least or greatest total of a game that ends. Some game must end, and for the greatest one

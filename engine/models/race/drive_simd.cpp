@@ -38,19 +38,52 @@ struct LaneDice {
   }
 };
 
-/// One vector's worth of cars.
-struct Cars {
-  Lanes& lanes;
-  std::size_t slot;
+/// One vector's worth of racers, held in registers. Only a skilled driver has `presses`, and only
+/// a watched race the sums over time.
+template <bool kSkilled, bool kWatched>
+struct Racers {
+  /// Calls `move` with each register and its place on the lanes.
+  template <typename Move>
+  HWY_INLINE void each(Lanes& lanes, std::size_t slot, Move move) {
+    const auto place = [&](std::size_t offset) {
+      return &lanes.cars[offset / sizeof(double)].at[slot];
+    };
+    move(kWords, dice.low, &lanes.dice_low[slot]);
+    move(kWords, dice.high, &lanes.dice_high[slot]);
+    move(kReals, speed, place(offsetof(Car, speed)));
+    move(kReals, balls, place(offsetof(Car, balls)));
+    move(kReals, road, place(offsetof(Car, road)));
+    move(kReals, time, place(offsetof(Car, time)));
+    move(kReals, obstacles, place(offsetof(Car, obstacles)));
+    move(kReals, top_speed, place(offsetof(Car, top_speed)));
+    if (kSkilled) move(kReals, presses, place(offsetof(Car, presses)));
+    if (!kWatched) return;
+    move(kReals, band_time, place(offsetof(Car, band_time)));
+    move(kReals, log_speed, place(offsetof(Car, log_speed)));
+    move(kReals, swing_time, place(offsetof(Car, swing_time)));
+    move(kReals, swing_sum, place(offsetof(Car, swing_sum)));
+    move(kReals, swing_squares, place(offsetof(Car, swing_squares)));
+  }
 
-  HWY_INLINE double* field(std::size_t offset) const {
-    return &lanes.cars[offset / sizeof(double)].at[slot];
+  LaneDice dice;
+  Real speed, balls, road, time, obstacles, top_speed, presses;
+  Real band_time, log_speed, swing_time, swing_sum, swing_squares;
+};
+
+struct Load {
+  template <typename Tag, typename Vector, typename Number>
+  HWY_INLINE void operator()(Tag tag, Vector& vector, const Number* place) const {
+    vector = hn::Load(tag, place);
   }
-  HWY_INLINE Real get(std::size_t offset) const { return hn::Load(kReals, field(offset)); }
-  HWY_INLINE void set(std::size_t offset, Real value) const {
-    hn::Store(value, kReals, field(offset));
+};
+
+/// Stores the lanes of `which`, and leaves the others as they are.
+struct Store {
+  template <typename Tag, typename Vector, typename Number>
+  HWY_INLINE void operator()(Tag tag, Vector vector, Number* place) const {
+    hn::Store(hn::IfThenElse(hn::RebindMask(tag, which), vector, hn::Load(tag, place)), tag, place);
   }
-  HWY_INLINE void add(std::size_t offset, Real value) const { set(offset, get(offset) + value); }
+  Mask which;
 };
 
 /// One vector's worth of balls, and what comes of them.
@@ -60,7 +93,7 @@ struct Balls {
   Mask is_energy;
   Mask touches;
   Mask steers;
-  Mask aside;
+  Mask unplayable;
 };
 
 /// A copy of the rules that the compiler knows no store to change.
@@ -72,9 +105,9 @@ struct Drive {
         log_steps(rules.course.log_steps()),
         horizon(rules.course.steering().horizon()),
         keys_lag(rules.course.keys_lag()),
-        deal_varies(rules.course.phases()[rules.phase].deal_varies()),
-        spreads(rules.course.phases()[rules.phase].spreads()),
-        skilled(rules.course.skilled()) {}
+        up(1 + c.boost),
+        down(1 - c.penalty),
+        contact(c.contact()) {}
 
   HWY_INLINE Balls draw(std::size_t slot, LaneDice& dice) const {
     const auto load = [&](const Row* row) HWY_ATTR { return hn::Load(kReals, &row->at[slot]); };
@@ -82,14 +115,14 @@ struct Drive {
     const Real total = energy + load(rules.obstacle);
     const Mask none = hn::FirstN(kReals, 0);
     Balls balls{load(rules.spacing), all(0), dice.share() * total < energy, none, none, none};
-    if (spreads) balls.offset = dice.share() * load(rules.spread);
-    balls.touches = balls.offset <= all(c.contact());
-    if (deal_varies) {
+    if (rules.spreads) balls.offset = dice.share() * load(rules.spread);
+    balls.touches = balls.offset <= all(contact);
+    if (rules.deal_varies) {
       const Mask lengths = hn::And(between(balls.spacing, 1 / kLargestNumber, kLargestNumber),
                                    between(load(rules.spread), 0, kLargestNumber));
       const Mask weights = hn::And(hn::Min(energy, load(rules.obstacle)) >= all(0),
                                    hn::And(total > all(0), total < all(kInfinity)));
-      balls.aside = hn::Not(hn::And(lengths, weights));
+      balls.unplayable = hn::Not(hn::And(lengths, weights));
     }
     return balls;
   }
@@ -109,13 +142,12 @@ struct Drive {
     balls.steers =
         hn::And(hn::And(alert, time_left > all(0)), hn::Xor(balls.touches, balls.is_energy));
 
-    const Mask collects =
-        hn::And(balls.is_energy, balls.offset - shift(time_left) <= all(c.contact()));
+    const Mask collects = hn::And(balls.is_energy, balls.offset - shift(time_left) <= all(contact));
     // An obstacle is surely missed if the car is clear of it before drawing level with its rim.
     const Real time_to_rim = hn::Max(time_left - all(c.ball_radius) / speed, all(0));
-    const Mask clears = balls.offset + shift(time_to_rim) > all(c.contact());
+    const Mask clears = balls.offset + shift(time_to_rim) > all(contact);
     const Mask unsure = hn::AndNot(hn::Or(balls.is_energy, clears), balls.steers);
-    balls.aside = hn::Or(balls.aside, keys_lag ? balls.steers : unsure);
+    balls.unplayable = hn::Or(balls.unplayable, keys_lag ? balls.steers : unsure);
     balls.touches =
         hn::Or(hn::And(balls.steers, collects), hn::AndNot(balls.steers, balls.touches));
   }
@@ -125,19 +157,34 @@ struct Drive {
                           hn::IfThenElse(balls.is_energy, all(energy), all(obstacle)), all(miss));
   }
 
-  HWY_INLINE void keep_time(const Cars& cars, const Balls& balls, Real speed) const {
-    const Real time = balls.spacing / speed;
-    cars.add(offsetof(Car, time), time);
-    if (rules.keeps_band) {
-      cars.add(offsetof(Car, band_time),
-               hn::IfThenElseZero(between(speed, band[0], band[1]), time));
+  template <bool kSkilled, bool kWatched>
+  HWY_INLINE void pass(const Balls& balls, Racers<kSkilled, kWatched>& cars) const {
+    const Real time = balls.spacing / cars.speed;
+    if (kWatched && rules.keeps_band) {
+      cars.band_time += hn::IfThenElseZero(between(cars.speed, band[0], band[1]), time);
     }
-    if (!rules.keeps_swing) return;
-    const Real log_speed = cars.get(offsetof(Car, log_speed));
-    cars.add(offsetof(Car, swing_time), time);
-    cars.add(offsetof(Car, swing_sum), time * log_speed);
-    cars.add(offsetof(Car, swing_squares), time * log_speed * log_speed);
-    cars.add(offsetof(Car, log_speed), effect(balls, log_steps[0], log_steps[1], 0));
+    if (kWatched && rules.keeps_swing) {
+      cars.swing_time += time;
+      cars.swing_sum += time * cars.log_speed;
+      cars.swing_squares += time * cars.log_speed * cars.log_speed;
+      cars.log_speed += effect(balls, log_steps[0], log_steps[1], 0);
+    }
+    cars.time += time;
+    cars.road += balls.spacing;
+    cars.balls += all(1);
+    cars.speed *= effect(balls, up, down, 1);
+    cars.top_speed = hn::Max(cars.top_speed, cars.speed);
+    cars.obstacles += one_if(hn::AndNot(balls.is_energy, balls.touches));
+    if (kSkilled) cars.presses += one_if(balls.steers);
+  }
+
+  template <typename Cars>
+  HWY_INLINE Mask is_calm(const Cars& cars) const {
+    const Calm& calm = rules.calm;
+    return hn::And(
+        hn::And(cars.speed > all(calm.slowest), cars.speed < all(calm.ends[kSpeed])),
+        hn::And(hn::And(cars.balls < all(calm.ends[kBalls]), cars.road < all(calm.ends[kRoad])),
+                cars.time < all(calm.ends[kTime])));
   }
 
   LaneRules rules;
@@ -146,50 +193,67 @@ struct Drive {
   std::array<double, 3> log_steps;
   double horizon;
   bool keys_lag;
-  bool deal_varies;
-  bool spreads;
-  bool skilled;
+  double up;
+  double down;
+  double contact;
 };
 
-HWY_NOINLINE void set_aside(Mask mask, const Cars& cars, std::vector<SetAside>& aside) {
+HWY_INLINE unsigned bits_of(Mask mask) {
   std::array<std::uint8_t, 8> bits{};
   hn::StoreMaskBits(kReals, mask, bits.data());
-  for (unsigned left = bits[0]; left != 0; left &= left - 1) {
-    const std::size_t slot = cars.slot + static_cast<std::size_t>(std::countr_zero(left));
-    if (slot < cars.lanes.count) aside.push_back({slot, cars.lanes.get(slot)});
+  return bits[0];
+}
+
+/// Plays up to `most` balls on one vector, stopping with the first that halts one of its racers.
+template <bool kSkilled, bool kWatched>
+HWY_INLINE void drive_vector(const Drive& drive, int most, Lanes& lanes, std::size_t slot,
+                             std::vector<Halt>& halts) {
+  const Mask live = hn::FirstN(kReals, std::min(lanes.count - slot, hn::Lanes(kReals)));
+  const Real last_road =
+      hn::Load(kReals, &lanes.cars[offsetof(Car, reach) / sizeof(double)].at[slot]) * all(1 - kTie);
+  Racers<kSkilled, kWatched> cars{};
+  cars.each(lanes, slot, Load());
+  Mask played = live;
+  Mask calm = live;
+  for (int ball = 0; ball < most; ++ball) {
+    LaneDice dice = cars.dice;
+    Balls balls = drive.draw(slot, dice);
+    if (kSkilled) drive.steer(cars.speed, dice, balls);
+    const Mask playable = hn::AndNot(balls.unplayable, cars.road + balls.spacing < last_road);
+    if (HWY_UNLIKELY(!hn::AllFalse(kReals, hn::AndNot(playable, live)))) {
+      cars.each(lanes, slot, Store{live});
+      played = hn::And(live, playable);
+      ball = most;
+    }
+    cars.dice = dice;
+    drive.pass(balls, cars);
+    calm = drive.is_calm(cars);
+    if (HWY_UNLIKELY(!hn::AllFalse(kReals, hn::AndNot(calm, live)))) break;
+  }
+  cars.each(lanes, slot, Store{played});
+  const unsigned played_bits = bits_of(played);
+  for (unsigned left = bits_of(hn::AndNot(hn::And(played, calm), live)); left != 0;
+       left &= left - 1) {
+    const int lane = std::countr_zero(left);
+    halts.push_back({static_cast<std::uint32_t>(slot + lane), (played_bits >> lane) % 2 == 1});
   }
 }
 
-void drive(const LaneRules& rules, Lanes& lanes, std::vector<SetAside>& aside) {
+template <bool kSkilled, bool kWatched>
+HWY_NOINLINE void drive_all(const LaneRules& rules, Lanes& lanes, std::vector<Halt>& halts) {
+  constexpr int kLongestRun = 4096;
   const Drive drive(rules);
-  const std::size_t count = lanes.count;
-  for (std::size_t slot = 0; slot < count; slot += hn::Lanes(kReals)) {
-    const Cars cars{lanes, slot};
-    LaneDice dice{hn::Load(kWords, &lanes.dice_low[slot]),
-                  hn::Load(kWords, &lanes.dice_high[slot])};
-    const Real speed = cars.get(offsetof(Car, speed));
-    Balls balls = drive.draw(slot, dice);
-    if (drive.skilled) drive.steer(speed, dice, balls);
-
-    const Real new_speed = speed * Drive::effect(balls, 1 + drive.c.boost, 1 - drive.c.penalty, 1);
-    const Real road = cars.get(offsetof(Car, road)) + balls.spacing;
-    const Real passed = cars.get(offsetof(Car, balls)) + all(1);
-    const Mask goes_on = hn::And(hn::And(road < cars.get(offsetof(Car, reach)) * all(1 - kTie),
-                                         passed < all(drive.rules.max_balls)),
-                                 between(new_speed, kSlowest, kFastest));
-    const Mask played = hn::AndNot(balls.aside, goes_on);
-    if (HWY_UNLIKELY(!hn::AllTrue(kReals, played))) set_aside(hn::Not(played), cars, aside);
-
-    hn::Store(dice.low, kWords, &lanes.dice_low[slot]);
-    hn::Store(dice.high, kWords, &lanes.dice_high[slot]);
-    drive.keep_time(cars, balls, speed);
-    cars.set(offsetof(Car, speed), new_speed);
-    cars.set(offsetof(Car, road), road);
-    cars.set(offsetof(Car, balls), passed);
-    cars.set(offsetof(Car, top_speed), hn::Max(cars.get(offsetof(Car, top_speed)), new_speed));
-    cars.add(offsetof(Car, obstacles), one_if(hn::AndNot(balls.is_energy, balls.touches)));
-    if (drive.skilled) cars.add(offsetof(Car, presses), one_if(balls.steers));
+  const int most = rules.until_is_calm && !rules.deal_varies ? kLongestRun : 1;
+  for (std::size_t slot = 0; slot < lanes.count; slot += hn::Lanes(kReals)) {
+    drive_vector<kSkilled, kWatched>(drive, most, lanes, slot, halts);
   }
+}
+
+void drive(const LaneRules& rules, Lanes& lanes, std::vector<Halt>& halts) {
+  const bool watched = rules.keeps_band || rules.keeps_swing;
+  const auto skilled = watched ? drive_all<true, true> : drive_all<true, false>;
+  const auto passive = watched ? drive_all<false, true> : drive_all<false, false>;
+  (rules.course.skilled() ? skilled : passive)(rules, lanes, halts);
 }
 
 }  // namespace
@@ -201,8 +265,9 @@ namespace oddsmith::race {
 
 HWY_EXPORT(drive);
 
-void drive_lanes(const LaneRules& rules, Lanes& lanes, std::vector<SetAside>& aside) {
-  HWY_DYNAMIC_DISPATCH(drive)(rules, lanes, aside);
+void drive_lanes(const LaneRules& rules, Lanes& lanes, std::vector<Halt>& halts) {
+  halts.clear();
+  HWY_DYNAMIC_DISPATCH(drive)(rules, lanes, halts);
 }
 
 }  // namespace oddsmith::race

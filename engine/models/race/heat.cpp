@@ -24,31 +24,40 @@ void end_phase(std::size_t phase, Progress progress, Finish& finish) {
 /// room for the next at once.
 class PhaseOnLanes {
  public:
-  PhaseOnLanes(const LaneRules& rules, std::vector<std::uint64_t> seeds,
+  PhaseOnLanes(const Course& course, std::size_t number, Kept kept, double max_balls,
                std::vector<Finish>& finishes)
-      : rules_(rules),
-        phase_(rules.course.phases()[rules.phase]),
-        seeds_(std::move(seeds)),
-        finishes_(finishes) {}
+      : number_(number),
+        phase_(course.phases()[number]),
+        max_balls_(max_balls),
+        rules_{.course = course,
+               .calm = Calm(max_balls),
+               .deal_varies = phase_.deal_varies(),
+               .spreads = phase_.spreads(),
+               .keeps_band = kept.band,
+               .keeps_swing = kept.swing && course.counts_for_swing(number)},
+        finishes_(finishes) {
+    if (const std::optional<Calm> narrow = rules_.calm.without(phase_.until.root())) {
+      rules_.calm = *narrow;
+      rules_.until_is_calm = true;
+    }
+  }
 
-  void play(const std::stop_token& stop) {
+  void play(const std::vector<std::uint64_t>& seeds, const std::stop_token& stop) {
     LaneFormula spacing(phase_.spacing, lanes_);
     LaneFormula spread(phase_.spread, lanes_);
     LaneFormula energy(phase_.energy, lanes_);
     LaneFormula obstacle(phase_.obstacle, lanes_);
     LaneFormula until(phase_.until, lanes_);
-    const bool may_be_over = phase_.until.constant() != 0;
-    for (admit(); lanes_.count > 0; admit()) {
+    for (admit(seeds); lanes_.count > 0; admit(seeds)) {
       throw_if_stopped(stop);
       rules_.spacing = &spacing();
       rules_.spread = &spread();
       rules_.energy = &energy();
       rules_.obstacle = &obstacle();
-      aside_.clear();
-      drive_lanes(rules_, lanes_, aside_);
+      drive_lanes(rules_, lanes_, halts_);
       // From the last slot down, since the last racer moves into a slot that is given up.
-      for (SetAside& aside : std::views::reverse(aside_)) drive_aside(aside.slot, aside.racer);
-      if (!may_be_over) continue;
+      for (const Halt& halt : std::views::reverse(halts_)) settle(halt);
+      if (rules_.until_is_calm) continue;
       find_set(until(), lanes_.count, over_);
       for (const std::size_t slot : std::views::reverse(over_)) {
         release(slot, lanes_.get(slot), Progress::kPhaseOver);
@@ -57,39 +66,43 @@ class PhaseOnLanes {
   }
 
  private:
-  void admit() {
+  void admit(const std::vector<std::uint64_t>& seeds) {
     for (; lanes_.count < kSlots && waiting_ < finishes_.size(); ++waiting_) {
       if (finishes_[waiting_].end != Progress::kPhaseOver) continue;
       lanes_.put(lanes_.count++, finishes_[waiting_].car,
-                 {seeds_[2 * waiting_], seeds_[2 * waiting_ + 1]},
+                 {seeds[2 * waiting_], seeds[2 * waiting_ + 1]},
                  static_cast<std::uint32_t>(waiting_));
     }
   }
 
-  void drive_aside(std::size_t slot, Racer& racer) {
+  void settle(const Halt& halt) {
     const Course& course = rules_.course;
-    const Ball ball = course.draw(rules_.phase, racer.car, racer.dice);
-    const Passage passage = course.drive(rules_.phase, ball, racer.car);
-    const Progress progress = course.progress(rules_.phase, racer.car, passage, rules_.max_balls);
-    if (progress != Progress::kRacing) return release(slot, racer, progress);
-    lanes_.put(slot, racer.car, racer.dice, racer.game);
+    Racer racer = lanes_.get(halt.slot);
+    Passage passage{.reached = true};
+    if (!halt.played) {
+      passage = course.drive(number_, course.draw(number_, racer.car, racer.dice), racer.car);
+    }
+    const Progress progress = course.progress(number_, racer.car, passage, max_balls_);
+    if (progress != Progress::kRacing) return release(halt.slot, racer, progress);
+    lanes_.put(halt.slot, racer.car, racer.dice, racer.game);
   }
 
   void release(std::size_t slot, const Racer& racer, Progress progress) {
     finishes_[racer.game].car = racer.car;
-    end_phase(rules_.phase, progress, finishes_[racer.game]);
+    end_phase(number_, progress, finishes_[racer.game]);
     if (slot == --lanes_.count) return;
     const Racer last = lanes_.get(lanes_.count);
     lanes_.put(slot, last.car, last.dice, last.game);
   }
 
   Lanes lanes_;
-  LaneRules rules_;
+  std::size_t number_;
   const Phase& phase_;
-  std::vector<std::uint64_t> seeds_;
+  double max_balls_;
+  LaneRules rules_;
   std::vector<Finish>& finishes_;
   std::size_t waiting_ = 0;  ///< The first game that has not been admitted.
-  std::vector<SetAside> aside_;
+  std::vector<Halt> halts_;
   std::vector<std::size_t> over_;
 };
 
@@ -99,12 +112,8 @@ std::vector<Finish> play_heat(const Course& course, const StreamAddress& address
                               Kept kept, const SimulationOptions& options) {
   std::vector<Finish> finishes(games, {.car = course.start()});
   for (std::size_t phase = 0; phase < course.phases().size(); ++phase) {
-    const LaneRules rules{.course = course,
-                          .phase = phase,
-                          .max_balls = static_cast<double>(options.max_turns),
-                          .keeps_band = kept.band,
-                          .keeps_swing = kept.swing && course.counts_for_swing(phase)};
-    PhaseOnLanes(rules, seeds_of(address, phase, games), finishes).play(options.stop);
+    PhaseOnLanes(course, phase, kept, static_cast<double>(options.max_turns), finishes)
+        .play(seeds_of(address, phase, games), options.stop);
   }
   return finishes;
 }

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "models/race/calm.h"
 #include "models/race/course.h"
 
 namespace oddsmith::race {
@@ -41,8 +42,10 @@ struct Lanes {
 /// All that the next ball of every slot depends on.
 struct LaneRules {
   const Course& course;
-  std::size_t phase = 0;
-  double max_balls = 0;
+  Calm calm;
+  bool until_is_calm = false;  ///< `until` does not hold within `calm`.
+  bool deal_varies = false;
+  bool spreads = false;
   bool keeps_band = false;
   bool keeps_swing = false;
   const Row* spacing = nullptr;
@@ -51,16 +54,17 @@ struct LaneRules {
   const Row* obstacle = nullptr;
 };
 
-/// A racer as it was before a ball that the lanes could not play.
-struct SetAside {
-  std::size_t slot = 0;
-  Racer racer;
+/// A slot that needs the scalar rules.
+struct Halt {
+  std::uint32_t slot = 0;
+  /// Its racer has played a ball and left the Calm. Otherwise its next ball is one that lanes
+  /// cannot play: the driver may brake, the energy may run out, or a number is wrong.
+  bool played = false;
 };
 
-/// Plays the next ball of every racer, to the same bits as Course::draw and Course::drive. Where
-/// the driver may brake, the race may end or a number is wrong, the slot is left undefined and its
-/// racer is added to `aside`, in the order of the slots.
-void drive_lanes(const LaneRules& rules, Lanes& lanes, std::vector<SetAside>& aside);
+/// Plays balls to the same bits as Course::draw and Course::drive: one for every racer, or many if
+/// no expression must be evaluated between them. `halts` come in the order of their slots.
+void drive_lanes(const LaneRules& rules, Lanes& lanes, std::vector<Halt>& halts);
 
 /// One operation on rows. kIf takes three; others take one or two and repeat the first.
 struct LaneStep {

@@ -7,6 +7,7 @@
 #include "base/simd.h"
 #include "exact/linear/elimination.h"
 #include "exact/linear/reduction.h"
+#include "exact/totals/edge_sums.h"
 #include "exact/totals/outlook.h"
 #include "run/shape_cache.h"
 

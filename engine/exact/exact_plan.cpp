@@ -15,6 +15,16 @@ constexpr std::size_t kNumbersPerState = 4;
 }  // namespace
 
 struct ExactPlan::Parts {
+  void solve_totals(const Weights& weights, std::span<const ResultRow> rows) {
+    if (direct && direct->solve(graph, weights, total_questions, options, rows[0])) return;
+    if (!totals) totals.emplace(graph, total_questions.metrics, options);
+    totals->solve(weights, rows);
+  }
+
+  const StateGraph& graph;
+  ExactOptions options;
+  Questions total_questions;           ///< Just the metrics that are totals.
+  std::optional<DirectSolver> direct;  ///< Tried first, if the graph serves one point.
   std::optional<TotalsPlan> totals;
   std::optional<DistributionPlan> distribution;
   std::size_t numbers_per_lane = 0;
@@ -22,22 +32,23 @@ struct ExactPlan::Parts {
 
 ExactPlan::ExactPlan(const StateGraph& graph, const Slots& slots, const Questions& questions,
                      const ExactOptions& options)
-    : parts_(std::make_unique<Parts>()) {
-  std::vector<const Metric*> totals;
+    : parts_(new Parts{graph, options}) {
+  std::vector<Metric>& totals = parts_->total_questions.metrics;
   bool stepwise = graph.traits.copies > 1;
   for (const Metric& metric : questions.metrics) {
     if (metric.column == kNoColumn || metric.statistic == Statistic::kOwn) continue;
     if (needs_distribution(metric, graph.traits)) {
       stepwise = true;
     } else {
-      totals.push_back(&metric);
+      totals.push_back(metric);
     }
   }
   parts_->numbers_per_lane =
       kNumbersPerState * graph.state_count() + (slots.counter_count() + 3) * slots.size();
-  if (graph.traits.copies == 1) {
-    parts_->numbers_per_lane +=
-        parts_->totals.emplace(graph, std::move(totals), options).numbers_per_lane();
+  if (stepwise && slots.is_fixed()) {
+    parts_->direct.emplace();
+  } else if (graph.traits.copies == 1) {
+    parts_->numbers_per_lane += parts_->totals.emplace(graph, totals, options).numbers_per_lane();
   }
   if (stepwise) parts_->distribution.emplace(graph, slots, questions, options);
 }
@@ -45,12 +56,12 @@ ExactPlan::ExactPlan(const StateGraph& graph, const Slots& slots, const Question
 ExactPlan::~ExactPlan() = default;
 
 std::size_t ExactPlan::points_at_once() const {
-  return parts_->numbers_per_lane <= kMaxNumbersPerLane ? kLanes : 1;
+  return !parts_->direct && parts_->numbers_per_lane <= kMaxNumbersPerLane ? kLanes : 1;
 }
 
 void ExactPlan::solve(const Weights& weights, std::span<const ResultRow> rows) {
   CHECK(rows.size() == weights.points());
-  if (parts_->totals) parts_->totals->solve(weights, rows);
+  if (parts_->graph.traits.copies == 1) parts_->solve_totals(weights, rows);
   if (parts_->distribution) parts_->distribution->solve(weights, rows);
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <stop_token>
 
 #include "exact/linear/lane_vector.h"
+#include "exact/linear/recipe.h"
 #include "exact/linear/schedule.h"
 
 namespace oddsmith {
@@ -18,8 +20,9 @@ enum class Direction : std::uint8_t { kAlongEdges, kTransposed };
 struct Factors {
   LaneVector entries;  ///< A row of U holds the chances of where its state goes when it leaves.
   LaneVector inverse_pivots;
-  LaneVector row;    ///< Scratch: the row in hand, by column.
-  LaneVector exits;  ///< Scratch: by row of one block, the chance of leaving the block.
+  LaneVector row;                ///< Scratch: the row in hand, by column.
+  LaneVector exits;              ///< Scratch: by row of one block, the chance of leaving the block.
+  std::optional<Recipe> recipe;  ///< Made when a small schedule first meets several lanes.
   /// 0 in a lane that is sound, and NaN once a pivot has underflowed or a solution overflowed.
   alignas(64) ByLane faults{};
 };
@@ -33,18 +36,5 @@ void eliminate(const Schedule& schedule, const Weights& weights, Factors& factor
 /// are solved already. Transposed, all later ones are, and this adds what flows on to earlier ones.
 void substitute(const Schedule& schedule, std::span<const Block> blocks, const Weights& weights,
                 Factors& factors, Direction direction, std::span<double> values);
-
-/// What an edge adds to its state's sum: `constant[slot] + factor[slot] * next[to]`. Either term
-/// may be left empty. All hold `lanes` numbers for each index.
-struct EdgeTerms {
-  std::size_t lanes = 1;
-  std::span<const double> constant;
-  std::span<const double> factor;
-  std::span<const double> next;
-};
-
-/// Sets `sums` to the sum over each state's edges, and to 0 for the states not `among` these.
-void sum_edges(const StateGraph& graph, const StateMask& among, const EdgeTerms& terms,
-               LaneVector& sums);
 
 }  // namespace oddsmith

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <limits>
 
 #include "base/error.h"
@@ -39,6 +40,12 @@ struct BlockRows {
   double* entries;
   double* inverse_pivots;
 };
+
+/// 0, or NaN for a pivot under kLeastPivot: the product then overflows, and is multiplied by 0.
+template <typename P>
+HWY_INLINE P fault_of(const P& inverse_pivot) {
+  return inverse_pivot * P::all(std::numeric_limits<double>::max() * kLeastPivot) * P::all(0);
+}
 
 template <std::size_t kWidth>
 void eliminate_block(const Schedule& schedule, const BlockRows rows, const double* chances,
@@ -83,9 +90,7 @@ void eliminate_block(const Schedule& schedule, const BlockRows rows, const doubl
       (P::load(work, later) * inverse).store(rows.entries, entry);
       zero.store(work, later);
     }
-    // This overflows for a pivot under kLeastPivot, and infinity times 0 is NaN.
-    const P limit = P::all(std::numeric_limits<double>::max() * kLeastPivot);
-    (inverse * limit * zero).add_to(factors.faults.data(), 0);
+    fault_of(inverse).add_to(factors.faults.data(), 0);
   }
 }
 
@@ -206,27 +211,46 @@ void substitute_blocks(const Substitution<kWidth> substitution, std::span<const 
   }
 }
 
-template <std::size_t kWidth>
-void sum_edges_of(const StateGraph& graph, const StateMask& among, const EdgeTerms terms,
-                  double* sums) {
-  using P = Pack<kWidth>;
-  for (std::size_t state = 0; state < among.size(); ++state) {
-    const auto edges = among[state] != 0 ? graph.edges_of(state_id(state)) : std::span<Edge>();
-    P sum = P::all(0);
-    if (!terms.constant.empty()) {
-      for (const Edge edge : edges) sum += P::load(terms.constant.data(), index(edge.slot));
-    }
-    if (!terms.factor.empty()) {
-      for (const Edge edge : edges) {
-        sum += P::load(terms.factor.data(), index(edge.slot)) *
-               P::load(terms.next.data(), index(edge.to));
-      }
-    }
-    sum.store(sums, state);
-  }
-}
-
 }  // namespace
+
+void follow_recipe(const FillPattern& fill, Factors& factors) {
+  using P = Pack<kLanes>;
+  double* const pool = factors.entries.data();
+  double* const exits = pool + factors.recipe->first_exit * kLanes;
+  double* const inverse_pivots = factors.inverse_pivots.data();
+  const Recipe::Product* const products = factors.recipe->products.data();
+  const std::uint32_t* end = factors.recipe->ends.data();
+  const Recipe::Product* product = products;
+  const auto next_sum = [&]() HWY_ATTR {
+    P sum = P::all(0);
+    for (const Recipe::Product* const last = products + *end++; product != last; ++product) {
+      sum += P::load(pool, product->left) * P::load(pool, product->right);
+    }
+    return sum;
+  };
+  P faults = P::all(0);
+  const std::uint32_t* bounds = fill.bounds.data();
+  for (std::size_t row = 0, rows = fill.rows(); row < rows; ++row, bounds += 2) {
+    const std::size_t upper = bounds[1];
+    const std::size_t last = bounds[2];
+    for (std::size_t entry = bounds[0]; entry < upper; ++entry) next_sum().store(pool, entry);
+    const P exit = next_sum();
+    P pivot = exit;
+    for (std::size_t entry = upper; entry < last; ++entry) {
+      const P chance = next_sum();
+      chance.store(pool, entry);
+      pivot += chance;
+    }
+    const P inverse = P::all(1) / pivot;
+    inverse.store(inverse_pivots, row);
+    (exit * inverse).store(exits, row);
+    for (std::size_t entry = upper; entry < last; ++entry) {
+      (P::load(pool, entry) * inverse).store(pool, entry);
+    }
+    faults += fault_of(inverse);
+  }
+  faults.store(factors.faults.data(), 0);
+}
 
 void eliminate_kernel(const Schedule& schedule, const Weights& weights, Factors& factors,
                       const std::stop_token& stop) {
@@ -247,26 +271,29 @@ void substitute_kernel(const Schedule& schedule, std::span<const Block> blocks,
   }
 }
 
-void sum_edges_kernel(const StateGraph& graph, const StateMask& among, const EdgeTerms& terms,
-                      double* sums) {
-  (terms.lanes == 1 ? sum_edges_of<1> : sum_edges_of<kLanes>)(graph, among, terms, sums);
-}
-
 }  // namespace oddsmith::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace oddsmith {
 
+HWY_EXPORT(follow_recipe);
 HWY_EXPORT(eliminate_kernel);
 HWY_EXPORT(substitute_kernel);
-HWY_EXPORT(sum_edges_kernel);
 
 void eliminate(const Schedule& schedule, const Weights& weights, Factors& factors,
                const std::stop_token& stop) {
   const std::size_t lanes = weights.lanes();
-  factors.entries.resize(schedule.fill.columns.size() * lanes);
   factors.inverse_pivots.resize(schedule.fill.rows() * lanes);
+  if (lanes == kLanes && Recipe::suits(schedule)) {
+    if (!factors.recipe) factors.recipe.emplace(schedule);
+    const std::size_t one = factors.recipe->one;
+    factors.entries.resize((one + 1 + weights.slot_count()) * lanes);
+    std::copy_n(weights.chances(), weights.slot_count() * lanes,
+                std::fill_n(&factors.entries[one * lanes], lanes, 1));
+    return HWY_DYNAMIC_DISPATCH(follow_recipe)(schedule.fill, factors);
+  }
+  factors.entries.resize(schedule.fill.columns.size() * lanes);
   factors.exits.resize(schedule.widest_eliminated * lanes);
   factors.row.assign(schedule.widest_eliminated * lanes, 0);
   factors.faults = {};
@@ -278,12 +305,6 @@ void substitute(const Schedule& schedule, std::span<const Block> blocks, const W
   CHECK(values.size() >= schedule.position.size() * weights.lanes());
   const auto kernel = HWY_DYNAMIC_DISPATCH(substitute_kernel);
   kernel(schedule, blocks, weights, factors, direction, values.data());
-}
-
-void sum_edges(const StateGraph& graph, const StateMask& among, const EdgeTerms& terms,
-               LaneVector& sums) {
-  sums.resize(graph.state_count() * terms.lanes);
-  HWY_DYNAMIC_DISPATCH(sum_edges_kernel)(graph, among, terms, sums.data());
 }
 
 }  // namespace oddsmith

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "exact/linear/elimination.h"
+#include "exact/totals/edge_sums.h"
 
 namespace oddsmith {
 namespace {

@@ -6,8 +6,8 @@
 namespace oddsmith {
 namespace {
 
-bool is_long_run(const Metric* metric) {
-  return metric->statistic == Statistic::kRate || metric->statistic == Statistic::kShare;
+bool is_long_run(const Metric& metric) {
+  return metric.statistic == Statistic::kRate || metric.statistic == Statistic::kShare;
 }
 
 bool is_extreme(const Metric& metric) {
@@ -24,9 +24,9 @@ std::string why_unsolved(const Metric& metric, const Accuracy& accuracy) {
 
 }  // namespace
 
-TotalsPlan::TotalsPlan(const StateGraph& graph, std::vector<const Metric*> metrics,
+TotalsPlan::TotalsPlan(const StateGraph& graph, std::span<const Metric> metrics,
                        ExactOptions options)
-    : graph_(graph), metrics_(std::move(metrics)), options_(std::move(options)), outlook_(graph) {
+    : graph_(graph), metrics_(metrics), options_(std::move(options)), outlook_(graph) {
   try {
     plan_equations();
   } catch (const TooLarge& error) {
@@ -35,7 +35,7 @@ TotalsPlan::TotalsPlan(const StateGraph& graph, std::vector<const Metric*> metri
 }
 
 void TotalsPlan::plan_equations() {
-  if (std::ranges::any_of(metrics_, [&](const Metric* metric) { return needs_moments(*metric); })) {
+  if (std::ranges::any_of(metrics_, [&](const Metric& metric) { return needs_moments(metric); })) {
     moments_.emplace(graph_, outlook_, options_);
   }
   if (std::ranges::any_of(metrics_, is_long_run)) long_run_.emplace(graph_, outlook_, options_);
@@ -74,7 +74,7 @@ bool TotalsPlan::needs_moments(const Metric& metric) const {
   if (metric.statistic == Statistic::kWin) {
     return outlook_.possible_endings > (outlook_.surely_ends ? 1 : 0);
   }
-  return !is_long_run(&metric) && !is_extreme(metric) && !known_from_graph(metric);
+  return !is_long_run(metric) && !is_extreme(metric) && !known_from_graph(metric);
 }
 
 Extremes& TotalsPlan::extremes() {
@@ -93,11 +93,11 @@ void TotalsPlan::solve(const Weights& weights, std::span<const ResultRow> rows) 
   } catch (const TooLarge& error) {
     too_large_ = error.what();
   }
-  for (const Metric* metric : metrics_) {
+  for (const Metric& metric : metrics_) {
     try {
-      const bool has_equations = needs_moments(*metric) || is_long_run(metric);
+      const bool has_equations = needs_moments(metric) || is_long_run(metric);
       if (has_equations && !too_large_.empty()) throw TooLarge("{}", too_large_);
-      answer(*metric, weights, rows);
+      answer(metric, weights, rows);
     } catch (const TooLarge& error) {
       for (const ResultRow& row : rows) row.mark(Status::kTooLarge, error.what());
     }

@@ -3,7 +3,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "base/metric.h"
 #include "exact/totals/extremes.h"
@@ -20,7 +19,7 @@ namespace oddsmith {
 class TotalsPlan {
  public:
   /// `graph` and the metrics outlive the plan.
-  TotalsPlan(const StateGraph& graph, std::vector<const Metric*> metrics, ExactOptions options);
+  TotalsPlan(const StateGraph& graph, std::span<const Metric> metrics, ExactOptions options);
 
   void solve(const Weights& weights, std::span<const ResultRow> rows);
 
@@ -44,7 +43,7 @@ class TotalsPlan {
               const ResultRow& row) const;
 
   const StateGraph& graph_;
-  std::vector<const Metric*> metrics_;
+  std::span<const Metric> metrics_;
   ExactOptions options_;
   Outlook outlook_;
   std::optional<Moments> moments_;

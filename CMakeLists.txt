@@ -20,7 +20,7 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=
 if(ODDSMITH_WERROR)
   add_compile_options(-Werror)
 endif()
-# g++ 12 miscompiles vector initialisers with 512-bit moves; see tests/base/compiler_test.cpp.
+# g++ 12 miscompiles vector initialisers with 512-bit moves; see tests/compiler/.
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag("-mmove-max=128 -mstore-max=128" ODDSMITH_HAS_MOVE_MAX)
 if(ODDSMITH_HAS_MOVE_MAX)

@@ -22,6 +22,8 @@ foreach(folder ${folders})
   add_test(NAME ${folder} COMMAND ${folder}_test --gtest_brief=1)
 endforeach()
 
+target_compile_options(compiler_test PRIVATE -O2 -march=native)
+
 # One test a file of end-to-end runs. Debian's modules belong to the system's interpreter.
 find_program(TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
 file(GLOB program_tests CONFIGURE_DEPENDS program/test_*.py)

@@ -79,7 +79,9 @@ std::vector<double> Visits::variances(const Game& game, std::span<const StateId>
       system.solve(column);
       returns = column[index(state)];
     }
-    found.push_back(std::isinf(visits) ? kNaN : std::max(0.0, visits * (2 * returns - 1 - visits)));
+    // A state that is surely visited once leaves nothing of this difference but rounding.
+    const double spread = 2 * returns - 1 - visits;
+    found.push_back(std::isinf(visits) ? kNaN : spread < 1e-14 ? 0 : visits * spread);
   }
   require_accuracy(system);
   return found;

@@ -33,3 +33,9 @@ def write(tmp_path):
         return path
 
     return write_file
+
+
+@pytest.fixture(scope="session")
+def sanitized():
+    """Whether the program has AddressSanitizer, which cannot start under a cap on memory."""
+    return b"__asan_init" in PROGRAM.read_bytes()

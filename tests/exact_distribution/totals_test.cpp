@@ -3,10 +3,12 @@
 #include <cmath>
 #include <numeric>
 #include <random>
+#include <sstream>
 
 #include "base/numbers.h"
 #include "base/simd.h"
 #include "exact_distribution/games.h"
+#include "support/answers.h"
 
 namespace oddsmith::games {
 namespace {
@@ -14,26 +16,13 @@ namespace {
 using testing::ElementsAre;
 
 Game classic(const std::vector<double>& die = std::vector(6, 1.0 / 6)) {
-  return board(100, die,
-               {{1, 38},
-                {4, 14},
-                {9, 31},
-                {21, 42},
-                {28, 84},
-                {36, 44},
-                {51, 67},
-                {71, 91},
-                {80, 100},
-                {16, 6},
-                {47, 26},
-                {49, 11},
-                {56, 53},
-                {62, 19},
-                {64, 60},
-                {87, 24},
-                {93, 73},
-                {95, 75},
-                {98, 78}});
+  std::string numbers(kClassicJumps);
+  std::ranges::replace_if(
+      numbers, [](char c) { return c < '0' || c > '9'; }, ' ');
+  std::istringstream stream(numbers);
+  std::map<std::size_t, std::size_t> jumps;
+  for (std::size_t from = 0; stream >> from;) stream >> jumps[from];
+  return board(100, die, jumps);
 }
 
 /// Four states that may reach an ending or, with `trap`, a state that never does.

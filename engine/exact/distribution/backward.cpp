@@ -24,6 +24,7 @@ class Stepper {
   Stepper(const StepTable& table, FreeMoves& free, const Prospects& prospects,
           const Weights& weights, std::span<Inquiry> inquiries)
       : table_(table),
+        free_(free),
         cycles_(free.cycles()),
         prospects_(prospects),
         weights_(weights),
@@ -43,11 +44,11 @@ class Stepper {
   }
 
   void run(double most_steps) {
-    while (static_cast<double>(steps_) < most_steps &&
+    while (static_cast<double>(steps_) < most_steps && !is_spent() &&
            !std::ranges::all_of(inquiries_, &Inquiry::settled)) {
       const std::size_t count =
           std::max(window(), std::clamp(steps_ / 8, kFewestSteps, kMostSteps));
-      for (std::size_t i = 0; i < count; ++i) advance();
+      for (std::size_t i = 0; i < count && !is_spent(); ++i) advance();
       exactly_.flush();
       later_.flush();
       for (Inquiry& inquiry : inquiries_) {
@@ -57,6 +58,10 @@ class Stepper {
   }
 
  private:
+  /// Only large graphs need iterations, and their points come alone.
+  bool is_spent() const {
+    return weights_.lanes() == 1 && free_.work_of_iterations() > kBackwardBudget;
+  }
   std::size_t window() const { return table_.layers - 1; }
   std::size_t start() const { return index(prospects_.graph().start); }
   std::size_t lane_of(const Inquiry& inquiry) const {
@@ -73,15 +78,15 @@ class Stepper {
     }
     const std::span<const double> chances = exactly_.cell(start());
     for (Inquiry& inquiry : inquiries_) {
-      if (!inquiry.settled)
-        inquiry.curve.add(static_cast<double>(steps_), chances[lane_of(inquiry)]);
+      if (inquiry.settled) continue;
+      inquiry.curve.add(static_cast<double>(steps_), chances[lane_of(inquiry)]);
     }
     ++steps_;
   }
 
-  /// States from which a game is all but over, such as the last cell of a board, have odds of their
-  /// own for ever. If games from them get as far as this step with chance x, they add at most x
-  /// times the start's `later` at step k to its chances k steps on. This x makes that a rounding.
+  /// A state that games leave for good, such as the last cell of a board, keeps odds of its own,
+  /// but fades. If x bounds such states' chances now, then k steps on they add to the start's
+  /// chances at most x times its `later` at step k. Returns the x for which that is one rounding.
   double faded(const Inquiry& inquiry, double odds) const {
     const double decay = static_cast<double>(steps_ + window()) * std::log1p(odds);
     return kRoundoff * odds * std::exp(-decay) * inquiry.curve.rest().chance /
@@ -143,6 +148,7 @@ class Stepper {
   }
 
   const StepTable& table_;
+  const FreeMoves& free_;
   LinearSystem* cycles_;
   const Prospects& prospects_;
   const Weights& weights_;

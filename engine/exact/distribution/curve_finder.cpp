@@ -16,7 +16,6 @@ constexpr double kFewestSteps = 256;
 
 // Times, with that of one edge in a step backwards as 1.
 constexpr double kStepOverhead = 40;
-constexpr double kCyclesFactor = 5;
 constexpr double kMoveForward = 4;
 constexpr double kAllSquarings = 2;  ///< For each multiplication of one of them.
 
@@ -76,7 +75,7 @@ const StepTable& CurveFinder::table_for(const Costs& costs) {
 
 double CurveFinder::most_steps(const Inquiry& inquiry) {
   const auto edges = static_cast<double>(prospects_.live_edges());
-  const double step = kStepOverhead + edges * (free_.cycles() != nullptr ? kCyclesFactor : 1);
+  const double step = kStepOverhead + edges + 2 * free_.work_of_a_solve();
   const double allowed = std::min(kBackwardBudget / step, static_cast<double>(kMostTotals));
   if (std::isfinite(inquiry.needs.rest)) return allowed;
   const double squaring = kAllSquarings * UnitChain(free_, inquiry.costs, true).squaring_work();

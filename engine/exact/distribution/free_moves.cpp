@@ -20,7 +20,16 @@ FreeMoves::FreeMoves(const StateGraph& graph, StateMask moving, const Weights& w
   const Components components = find_components(graph, moving_, free_);
   bool cyclic = false;
   for (std::size_t c = 0; c < components.size(); ++c) cyclic |= take(components[c], components);
-  if (cyclic) cycles_.emplace(graph, moving_, free_, ExactOptions{.stop = stop});
+  if (!cyclic) return;
+  cycles_.emplace(graph, moving_, free_, ExactOptions{.stop = stop});
+  work_of_a_solve_ = static_cast<double>(graph.edges.size() + cycles_->numbers_per_lane());
+}
+
+double FreeMoves::work_of_iterations() const {
+  constexpr std::size_t kPassesInAnIteration = 4;
+  if (!cycles_) return 0;
+  const std::size_t passes = kPassesInAnIteration * cycles_->accuracy(0).iterations;
+  return static_cast<double>(passes) * static_cast<double>(graph_.edges.size());
 }
 
 bool FreeMoves::has_free_move(StateId state) const {

@@ -27,6 +27,10 @@ class FreeMoves {
   std::uint32_t place(StateId state) const { return places_[index(state)]; }
   /// Their equations if they have cycles, or else null. The caller factors them.
   LinearSystem* cycles() { return cycles_ ? &*cycles_ : nullptr; }
+  /// What each solve of them takes, in edges visited, apart from iterations.
+  double work_of_a_solve() const { return work_of_a_solve_; }
+  /// The same for all iterations at one point since they were factored.
+  double work_of_iterations() const;
 
  private:
   bool has_free_move(StateId state) const;
@@ -39,6 +43,7 @@ class FreeMoves {
   std::vector<StateId> order_;
   std::vector<std::uint32_t> places_;
   std::optional<LinearSystem> cycles_;
+  double work_of_a_solve_ = 0;
 };
 
 }  // namespace oddsmith::distribution

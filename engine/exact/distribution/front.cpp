@@ -13,7 +13,6 @@ constexpr std::size_t kMostPendingTotals = 300'000;
 constexpr std::size_t kMostPendingMoves = 25'000'000;
 /// Looking a total up takes about as long as following this many moves.
 constexpr double kLookUpWork = 12;
-constexpr double kSolveWorkPerState = 8;
 
 }  // namespace
 
@@ -27,8 +26,8 @@ Front::Front(FreeMoves& free, const Weights& weights, const Costs& costs)
 }
 
 bool Front::is_spent() const {
-  return work_ > kForwardBudget || pending_.size() > kMostPendingTotals ||
-         pending_moves_ > kMostPendingMoves;
+  return work_ + free_.work_of_iterations() > kForwardBudget ||
+         pending_.size() > kMostPendingTotals || pending_moves_ > kMostPendingMoves;
 }
 
 void Front::clear() {
@@ -121,7 +120,7 @@ void Front::pass_in_order() {
 
 void Front::pass_through(LinearSystem& cycles) {
   cycles.solve_transposed(chances_);
-  work_ += kSolveWorkPerState * static_cast<double>(free_.order().size());
+  work_ += free_.work_of_a_solve();
   for (const StateId state : free_.order()) pass(state);
   for (const Presence& presence : passing_) gather_free_moves(presence);
 }

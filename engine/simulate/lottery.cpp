@@ -12,11 +12,6 @@ namespace {
 
 constexpr std::uint64_t kAllWords = ~std::uint64_t{0};
 
-/// How many of the 2^64 words stand for `share`.
-std::uint64_t words_for(double share) {
-  return share >= 1 ? kAllWords : static_cast<std::uint64_t>(std::ceil(share * 0x1p64));
-}
-
 /// log((1 + s) / (1 - s)), for |s| up to 0.18.
 double log_ratio(double s) {
   double sum = 0;
@@ -36,6 +31,10 @@ double hazard_of(double chance) {
 }
 
 }  // namespace
+
+std::uint64_t words_for(double share) {
+  return share >= 1 ? kAllWords : static_cast<std::uint64_t>(std::ceil(share * 0x1p64));
+}
 
 std::vector<AliasColumn> alias_columns(std::span<const double> weights) {
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);

@@ -9,6 +9,9 @@ namespace oddsmith {
 // Each draw here takes one random word. It honours a chance to about 2^-64, which is a millionth
 // of 5e-14, and gives the same outcome on every machine.
 
+/// How many of the 2^64 words stand for `share`: at least one if it is above 0.
+std::uint64_t words_for(double share);
+
 /// One of a lottery's equally likely columns. It holds its own outcome and one other.
 struct AliasColumn {
   std::uint64_t threshold = 0;  ///< The column's own outcome has this share of 2^64.

@@ -14,8 +14,10 @@ namespace {
 
 /// The chance of each length of Milton Bradley's game, by moving all the chances turn by turn.
 std::vector<double> classic_lengths(const std::array<double, 6>& die, std::size_t horizon) {
-  const std::map<int, int> jumps{{1, 38}, {4, 14}, {9, 31}, {21, 42}, {28, 84}, {36, 44}, {51, 67}, {71, 91}, {80, 100}, {16, 6},
-     {47, 26}, {49, 11}, {56, 53}, {62, 19}, {64, 60}, {87, 24}, {93, 73}, {95, 75}, {98, 78}};
+  const std::map<int, int> jumps{{1, 38},  {4, 14},  {9, 31},  {21, 42},  {28, 84},
+                                 {36, 44}, {51, 67}, {71, 91}, {80, 100}, {16, 6},
+                                 {47, 26}, {49, 11}, {56, 53}, {62, 19},  {64, 60},
+                                 {87, 24}, {93, 73}, {95, 75}, {98, 78}};
   std::vector<double> lengths{0};
   for (std::array<double, 101> now{1}; lengths.size() <= horizon;) {
     std::array<double, 101> next{};
@@ -34,10 +36,14 @@ std::vector<double> classic_lengths(const std::array<double, 6>& die, std::size_
 /// Pearson's test of the lengths up to 300 and the rest, and a test of their mean.
 void expect_classic_lengths(std::string_view keys, const std::array<double, 6>& die, double games) {
   constexpr std::size_t kHorizon = 300;
-  const Answers answers(classic_board(fmt::format(
-      "{}\n[analysis]\nmethod = 'simulate'\ngames = {:.0f}\nhorizon = {}\nmetrics = ['pmf', 'pmf_tail', 'mean']", keys, games, kHorizon)));
+  const Answers answers(
+      classic_board(fmt::format("{}\n[analysis]\nmethod = 'simulate'\ngames = {:.0f}\nhorizon = "
+                                "{}\nmetrics = ['pmf', 'pmf_tail', 'mean']",
+                                keys, games, kHorizon)));
   const std::vector<double> exact = classic_lengths(die, 2000);
-  const auto misfit = [&](double seen, double chance) { return games * std::pow(seen - chance, 2) / chance; };
+  const auto misfit = [&](double seen, double chance) {
+    return games * std::pow(seen - chance, 2) / chance;
+  };
   double chi_square = 0;
   double freedom = 0;
   double tail = 0;
@@ -77,18 +83,22 @@ TEST(Evidence, IntervalsCoverTheExactValueNineteenTimesInTwenty) {
     [analysis]
     method = "both"
     games = 4000
-    metrics = ["mean", "sd", "within_30", "p90", "p99"])", kPoints)));
+    metrics = ["mean", "sd", "within_30", "p90", "p99"])",
+                                                  kPoints)));
   std::map<std::string, double> coverage;
   for (std::size_t point = 0; point < kPoints; ++point) {
     for (const std::string metric : {"mean", "sd", "within_30"}) {
-      coverage[metric] += (answers.errors_from(metric, answers(metric, point), point) < 1.96) / double{kPoints};
+      coverage[metric] +=
+          (answers.errors_from(metric, answers(metric, point), point) < 1.96) / double{kPoints};
     }
     for (const std::string metric : {"p90", "p99"}) {
       const double exact = answers(metric, point);
-      const bool covered = answers("sim_" + metric + "_low", point) <= exact && exact <= answers("sim_" + metric + "_high", point);
+      const bool covered = answers("sim_" + metric + "_low", point) <= exact &&
+                           exact <= answers("sim_" + metric + "_high", point);
       coverage[metric] += covered / double{kPoints};
     }
-    EXPECT_EQ(disagreement(answers.block(), point, answers.job().questions(), kPoints), std::nullopt);
+    EXPECT_EQ(disagreement(answers.block(), point, answers.job().questions(), kPoints),
+              std::nullopt);
   }
   for (const auto& [metric, share] : coverage) {
     RecordProperty(metric, fmt::format("{:.3f}", share));
@@ -105,13 +115,15 @@ TEST(Evidence, EveryInstructionSetGivesTheSameBits) {
     random_snakes = 6
     random_ladders = 5
     [sweep]
-    cells = [40, 127, 128, 300]
+    cells = [40, 121, 127, 128, 300]
+    start = [0, 9]
+    overshoot = ["stay", "bounce"]
     die = { named = { a = "d6", b = "d20", c = "d60", d = { faces = [1, 2, 5], weights = [1, 1e-3, 2.5] } } }
     players = [1, 3]
     roll_again_on = { named = { no = [], yes = [2] } }
     [analysis]
     method = "simulate"
-    games = 1237
+    games = 237
     metrics = ["mean", "sd", "p90", "mean_rolls", "max"])";
   const Answers first(config);
   for (const std::string& set : instruction_sets()) {

@@ -19,15 +19,22 @@ using testing::ElementsAre;
 TEST(Stream, IsKeyedByPhilox) {
   const XoshiroLanes state = first_state({});
   EXPECT_THAT((std::array{state[0][0], state[1][0], state[2][0], state[3][0]}),
-              ElementsAre(0x16554d9eca36314cU, 0xdb20fe9d672d0fdcU, 0xd7e772cee186176bU, 0x7e68b68aec7ba23bU));
+              ElementsAre(0x16554d9eca36314cU, 0xdb20fe9d672d0fdcU, 0xd7e772cee186176bU,
+                          0x7e68b68aec7ba23bU));
 }
 
 // The outputs of the reference xoshiro256plusplus.c, as the tests of rand_xoshiro list them.
 TEST(Stream, EveryLaneIsXoshiroOnEveryInstructionSet) {
-  constexpr std::array<std::uint64_t, 10> kKnown{
-      41943041U, 58720359U, 3588806011781223U, 3591011842654386U, 9228616714210784205U,
-      9973669472204895162U, 14011001112246962877U, 12406186145184390807U, 15849039046786891736U,
-      10450023813501588000U};
+  constexpr std::array<std::uint64_t, 10> kKnown{41943041U,
+                                                 58720359U,
+                                                 3588806011781223U,
+                                                 3591011842654386U,
+                                                 9228616714210784205U,
+                                                 9973669472204895162U,
+                                                 14011001112246962877U,
+                                                 12406186145184390807U,
+                                                 15849039046786891736U,
+                                                 10450023813501588000U};
   for (const std::string& set : instruction_sets()) {
     use_instruction_set(set);
     for (std::size_t lane = 0; lane < kStreamLanes; ++lane) {
@@ -36,7 +43,8 @@ TEST(Stream, EveryLaneIsXoshiroOnEveryInstructionSet) {
       std::vector<std::uint64_t> words(kKnown.size() * kStreamLanes);
       run_xoshiro(state, std::span(words).first(3 * kStreamLanes));
       run_xoshiro(state, std::span(words).subspan(3 * kStreamLanes));
-      for (std::size_t i = 0; i < kKnown.size(); ++i) EXPECT_EQ(words[i * kStreamLanes + lane], kKnown[i]) << set;
+      for (std::size_t i = 0; i < kKnown.size(); ++i)
+        EXPECT_EQ(words[i * kStreamLanes + lane], kKnown[i]) << set;
     }
   }
   use_instruction_set("auto");
@@ -53,8 +61,14 @@ TEST(Stream, GivesTheSameWordsHoweverTheyAreTaken) {
 }
 
 TEST(Stream, EveryPartOfTheAddressCounts) {
-  const std::vector<StreamAddress> addresses{{}, {.seed = 1}, {.point = 1}, {.block = 1}, {.purpose = 1},
-      {.seed = 1ULL << 63}, {.point = 1ULL << 63}, {.block = 1ULL << 63}};
+  const std::vector<StreamAddress> addresses{{},
+                                             {.seed = 1},
+                                             {.point = 1},
+                                             {.block = 1},
+                                             {.purpose = 1},
+                                             {.seed = 1ULL << 63},
+                                             {.point = 1ULL << 63},
+                                             {.block = 1ULL << 63}};
   std::set<std::uint64_t> words;
   for (const StreamAddress& address : addresses) {
     RandomStream random(address);
@@ -77,7 +91,8 @@ std::vector<long double> chances_of(const std::vector<AliasColumn>& columns) {
 TEST(Lottery, HonoursRareChancesToAMillionthOfThemselves) {
   const std::vector<double> chances{1e-12, 0.3, 0, 1e-9, 0.7 - 1e-9 - 1e-12};
   const std::vector<long double> drawn = chances_of(alias_columns(chances));
-  for (std::size_t i = 0; i < chances.size(); ++i) EXPECT_NEAR(drawn[i], chances[i], 1e-6 * chances[i]);
+  for (std::size_t i = 0; i < chances.size(); ++i)
+    EXPECT_NEAR(drawn[i], chances[i], 1e-6 * chances[i]);
 }
 
 TEST(Lottery, ASingleDrawHonoursThemToo) {
@@ -86,7 +101,8 @@ TEST(Lottery, ASingleDrawHonoursThemToo) {
   const auto rare_words = static_cast<std::uint64_t>(std::ldexp(1e-12, 64));
   std::uint64_t seen = 0;
   constexpr std::uint64_t kStride = 1024;
-  for (std::uint64_t word = first_rare - rare_words; word < first_rare + 2 * rare_words; word += kStride) {
+  for (std::uint64_t word = first_rare - rare_words; word < first_rare + 2 * rare_words;
+       word += kStride) {
     seen += draw_once(chances, word) == 2 ? kStride : 0;
   }
   EXPECT_NEAR(seen, rare_words, kStride);
@@ -97,7 +113,8 @@ TEST(Lottery, GeometricDrawsInvertTheDistribution) {
   for (const double chance : {0.9, 0.26, 0.01, 1e-9, 1e-12}) {
     for (int i = 0; i < 1000; ++i) {
       const std::uint64_t word = random.next() >> (i % 50);
-      const long double tries = std::log1p(-std::ldexp(static_cast<long double>(word), -64)) / std::log1p(-static_cast<long double>(chance));
+      const long double tries = std::log1p(-std::ldexp(static_cast<long double>(word), -64)) /
+                                std::log1p(-static_cast<long double>(chance));
       EXPECT_NEAR(Geometric(chance).failures(word), std::floor(tries), 1e-11 * tries);
     }
   }
@@ -106,19 +123,28 @@ TEST(Lottery, GeometricDrawsInvertTheDistribution) {
 }
 
 std::vector<std::vector<double>> some_dice() {
-  return {std::vector<double>(6, 1.0 / 6), std::vector<double>(100, 0.01), {0.5, 0.25, 0.25}, {1},
-          {1e-12, 0.2, 1e-9, 0.8 - 1e-9 - 1e-12}, {0.001, 0.002, 0.997}};
+  return {std::vector<double>(6, 1.0 / 6),
+          std::vector<double>(100, 0.01),
+          {0.5, 0.25, 0.25},
+          {1},
+          {1e-12, 0.2, 1e-9, 0.8 - 1e-9 - 1e-12},
+          {0.001, 0.002, 0.997},
+          {0.5, 0.499, 0.001},
+          std::vector<double>(128, 1.0 / 128)};
 }
 
 TEST(ByteDie, GivesEachFaceItsChance) {
   for (const std::vector<double>& chances : some_dice()) {
     const dice::ByteDie die(chances);
-    std::vector<long double> residual = chances_of(die.residual);
-    residual.resize(chances.size());
-    const auto left_over = std::ranges::count(die.face_of_byte, chances.size());
+    std::vector<long double> bounds{0};
+    for (const std::uint64_t word : die.first_words)
+      bounds.push_back(std::ldexp(static_cast<long double>(word), -64));
+    bounds.resize(chances.size() + 1, 1);
+    const auto left_over = std::ranges::count(die.face_of_value, chances.size());
     for (std::size_t face = 0; face < chances.size(); ++face) {
-      const long double bytes = std::ranges::count(die.face_of_byte, face) + left_over * residual[face];
-      EXPECT_NEAR(bytes / 256, chances[face], 1e-9 * chances[face]);
+      const long double values = std::ranges::count(die.face_of_value, face) +
+                                 left_over * (bounds[face + 1] - bounds[face]);
+      EXPECT_NEAR(values / 128, chances[face], 1e-9 * chances[face]);
     }
   }
 }
@@ -130,8 +156,10 @@ std::vector<std::uint8_t> plain_rolls(const dice::ByteDie& die, std::size_t coun
   std::vector<std::uint8_t> rolls;
   for (std::uint64_t word = 0; rolls.size() < count; word >>= 8) {
     if (rolls.size() % 8 == 0) word = bytes.next();
-    const std::uint8_t face = die.face_of_byte[word & 255];
-    rolls.push_back(face < die.faces() ? face : draw_outcome(die.residual, residual.next()));
+    rolls.push_back(die.face_of_value[word % 128]);
+    if (rolls.back() < die.faces()) continue;
+    rolls.back() =
+        std::ranges::upper_bound(die.first_words, residual.next()) - die.first_words.begin();
   }
   return rolls;
 }

@@ -12,8 +12,6 @@ namespace {
 using Fate = GameRecord::Fate;
 
 constexpr std::size_t kMaxSeats = 256;
-/// Each outcome takes a comparison in every move.
-constexpr std::size_t kMaxOutcomes = 64;
 constexpr std::uint64_t kRoundsBetweenChecks = 64;
 
 class DiceWalker final : public Walker {
@@ -86,7 +84,7 @@ std::unique_ptr<Walker> dice_walker(const StateGraph& graph, const Weights& weig
   const std::size_t seats = graph.traits.copies;
   if (!agenda.is_only_about_ends() || seats > kMaxSeats) return nullptr;
   std::optional<MoveTable> table = move_table(graph, weights, questions);
-  if (!table || table->outcomes.size() > kMaxOutcomes) return nullptr;
+  if (!table) return nullptr;
   // A seat that is stuck does not finish the game.
   if (seats > 1 && std::ranges::count(table->outcomes, kNotEnded) > 0) return nullptr;
   return std::make_unique<DiceWalker>(std::move(*table), seats, std::move(agenda), options.stop);

@@ -5,13 +5,14 @@
 #include <span>
 #include <vector>
 
-#include "simulate/lottery.h"
 #include "simulate/random.h"
 
 namespace oddsmith::dice {
 
 /// The bytes of the widest vector. A kernel may read or write this far past the end of its data.
 inline constexpr std::size_t kVectorBytes = 64;
+/// The rolls that are made at a time.
+inline constexpr std::size_t kRollBatch = 4096;
 inline constexpr std::size_t kMaxFaces = 128;
 /// Of the stream that rolls the residual die.
 inline constexpr std::uint32_t kResidualPurpose = 18;
@@ -21,19 +22,23 @@ struct alignas(kVectorBytes) Line {
   std::array<std::uint32_t, kVectorBytes / 4> words{};
 };
 
-/// Turns a random byte into a roll, with no bias. A face of chance p gets floor(256 p) of the byte
-/// values. The few values that are left over stand for a roll of the residual die, which has what
-/// remains of each chance and takes a whole random word.
+/// Turns seven bits of a random byte into a roll, with no bias. A face of chance p gets
+/// floor(128 p) of their values. The few values that are left over stand for a roll of the residual
+/// die, which has what remains of each chance and takes a whole random word.
 struct ByteDie {
+  static constexpr int kValues = 128;
+
   explicit ByteDie(std::span<const double> chances);
 
-  std::size_t faces() const { return last_byte.size(); }
+  std::size_t faces() const { return last_value.size(); }
 
   /// A value that is left over has the face `faces()`.
-  std::array<std::uint8_t, 256> face_of_byte{};
+  std::array<std::uint8_t, kValues> face_of_value{};
   /// By face: the last value that it or an earlier face has, or -1.
-  std::vector<int> last_byte;
-  std::vector<AliasColumn> residual;
+  std::vector<std::int8_t> last_value;
+  /// For each face but the first: the word at which its part of the residual die begins. It stops
+  /// at the last face that has a part.
+  std::vector<std::uint64_t> first_words;
 };
 
 /// Rolls of the residual die, made ahead of need.
@@ -47,9 +52,11 @@ class ResidualRolls {
   void use(std::size_t count) { used_ += count; }
 
  private:
+  static constexpr std::size_t kBatch = 256;
+
   const ByteDie* die_;
   RandomStream random_;
-  std::array<std::uint8_t, 6 * kVectorBytes> rolls_{};
+  std::array<std::uint8_t, kVectorBytes + kBatch> rolls_{};
   std::size_t used_ = rolls_.size();
 };
 
@@ -63,14 +70,10 @@ class DieStream {
   const std::uint8_t* take(std::size_t count);
 
  private:
-  static constexpr std::size_t kBatch = 2048;
-
-  void add_batch();
-
   const ByteDie* die_;
   RandomStream random_;
   ResidualRolls residual_;
-  alignas(kVectorBytes) std::array<std::uint64_t, kBatch / 8> words_{};
+  alignas(kVectorBytes) std::array<std::uint64_t, kRollBatch / 8> words_{};
   std::vector<Line> lines_;
   std::uint8_t* next_;  ///< The unused rolls run from here to `end_`.
   std::uint8_t* end_;

@@ -8,16 +8,13 @@
 
 namespace oddsmith::dice {
 
-/// How much of its input `roll_bytes` used.
-struct Rolled {
-  std::size_t bytes = 0;
-  std::size_t residuals = 0;
-};
+/// Rolls the residual die once for each of `words`, a multiple of kStreamLanes.
+void roll_words(const ByteDie& die, std::span<const std::uint64_t> words, std::uint8_t* faces);
 
-/// Writes a face for each of `bytes`, a multiple of kVectorBytes, taking `residuals` in order for
-/// the values that are left over. It stops early when at most kVectorBytes of those remain.
-Rolled roll_bytes(const ByteDie& die, std::span<const std::uint8_t> bytes,
-                  std::span<const std::uint8_t> residuals, std::uint8_t* faces);
+/// Writes a face for each of kRollBatch `bytes`, with `residual` rolls in order for the values that
+/// are left over.
+void roll_bytes(const ByteDie& die, const std::uint8_t* bytes, ResidualRolls& residual,
+                std::uint8_t* faces);
 
 /// One round of the games that are still on.
 struct Round {

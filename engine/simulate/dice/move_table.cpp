@@ -11,6 +11,8 @@ namespace {
 
 /// Beyond this chance of staying, it is quicker to draw the whole stay at once.
 constexpr double kMaxStay = 0.997;
+/// Each outcome takes a comparison in every move.
+constexpr std::size_t kMaxOutcomes = 64;
 constexpr std::size_t kMaxEdges = std::size_t{1} << 30;
 
 /// Finds the states in play, and checks that they all roll one die.
@@ -20,11 +22,11 @@ class Survey {
       : graph_(graph), weights_(weights), counters_(counters_asked(questions)) {}
 
   std::optional<MoveTable> run() {
-    if (!read_die() || !number_states()) return std::nullopt;
+    if (!read_die() || !number_states() || table_.outcomes.size() > kMaxOutcomes)
+      return std::nullopt;
     fill_rows();
-    if (table_.live + table_.outcomes.size() <= MoveTable::kByteStates) {
-      fill_bytes();
-    }
+    if (table_.live + table_.outcomes.size() <= sizeof(ByteTable)) fill_bytes();
+    if (graph_.state_count() <= sizeof(ByteTable)) table_.landings = find_landings();
     return std::move(table_);
   }
 
@@ -104,6 +106,36 @@ class Survey {
         (*face++)[state] = static_cast<std::uint8_t>(numbers_[index(edge.to)]);
       }
     }
+  }
+
+  std::optional<ByteTable> find_landings() const {
+    const auto place = [&](StateId state, std::size_t face) {
+      return static_cast<std::uint8_t>((index(state) - index(graph_.start) + face) %
+                                       sizeof(ByteTable));
+    };
+    const auto landing = [&](StateId state) -> std::uint8_t {
+      const std::uint32_t number = numbers_[index(state)];
+      return number < table_.live ? place(state, 0)
+                                  : MoveTable::kFirstOutcome + number - table_.live;
+    };
+    ByteTable landings;
+    landings.fill(MoveTable::kStays);
+    for (const StateId state : in_play_) {
+      std::size_t face = 0;
+      for (const Edge edge : graph_.edges_of(state)) {
+        if (edge.to != state) landings[place(state, face)] = landing(edge.to);
+        ++face;
+      }
+    }
+    for (const StateId state : in_play_) {
+      std::size_t face = 0;
+      for (const Edge edge : graph_.edges_of(state)) {
+        const std::uint8_t found = landings[place(state, face++)];
+        if ((found == MoveTable::kStays ? landing(state) : found) != landing(edge.to))
+          return std::nullopt;
+      }
+    }
+    return landings;
   }
 
   const StateGraph& graph_;

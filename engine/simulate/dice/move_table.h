@@ -10,14 +10,12 @@
 
 namespace oddsmith::dice {
 
+/// As many bytes as two vectors hold.
+struct alignas(128) ByteTable : std::array<std::uint8_t, 128> {};
+
 /// A game that rolls the same die in every state, once a turn. Its states are numbered from the
 /// start, which is 0. The numbers from `live` on stand for the ways in which a game is over.
 struct MoveTable {
-  /// The most numbers for which a face's moves fit in two vectors of bytes.
-  static constexpr std::size_t kByteStates = 128;
-  /// By state: the next one.
-  struct alignas(kByteStates) FaceMoves : std::array<std::uint8_t, kByteStates> {};
-
   std::size_t faces() const { return chances.size(); }
 
   std::vector<double> chances;  ///< By face.
@@ -26,8 +24,15 @@ struct MoveTable {
   std::vector<EndingId> outcomes;  ///< From `live` on. kNotEnded stands for being stuck.
   /// By state, then face: the next state times `faces()`, which is where its own moves begin.
   std::vector<std::int32_t> rows;
-  /// By face. Empty if there are too many states.
-  std::vector<FaceMoves> bytes;
+  /// By face, then state: the next state. Empty if there are too many states.
+  std::vector<ByteTable> bytes;
+
+  /// Where a move leads may hang only on the sum of its face and the number that the graph gave its
+  /// state, as on a board, unless the move stays. Then one table serves all faces. It is by that
+  /// sum and holds such numbers, all counted from the start's and modulo the table's size.
+  std::optional<ByteTable> landings;
+  static constexpr std::uint8_t kFirstOutcome = 128;  ///< Among the landings.
+  static constexpr std::uint8_t kStays = 255;
 };
 
 /// Empty if the game is not of that kind, or stays so long in a state that rolling is slow.

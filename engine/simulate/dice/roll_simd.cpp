@@ -1,4 +1,5 @@
 #include <bit>
+#include <cstring>
 
 #include "simulate/dice/kernels.h"
 
@@ -11,117 +12,136 @@ HWY_BEFORE_NAMESPACE();
 namespace oddsmith::dice::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A Roller writes the faces of kVectorBytes bytes, and returns how many residual rolls it took.
+constexpr std::size_t kVectors = kRollBatch / kVectorBytes;
+
+// A Roller serves one batch. `roll` finishes the faces of one of its vectors, and returns how many
+// residual rolls that took.
 
 #if HWY_TARGET == HWY_AVX3_DL
 
 class Roller {
  public:
-  explicit Roller(const ByteDie& die)
-      : left_over_(_mm512_set1_epi8(static_cast<char>(die.faces()))) {
-    for (int i = 0; i < 4; ++i) quarters_[i] = _mm512_loadu_si512(&die.face_of_byte[64 * i]);
-  }
+  Roller(const ByteDie& die, const std::uint8_t* bytes, std::uint8_t* faces)
+      : left_over_(_mm512_set1_epi8(static_cast<char>(die.faces()))),
+        low_(_mm512_loadu_si512(&die.face_of_value[0])),
+        high_(_mm512_loadu_si512(&die.face_of_value[kVectorBytes])),
+        bytes_(bytes),
+        faces_(faces) {}
 
-  HWY_INLINE std::size_t roll(const std::uint8_t* bytes, const std::uint8_t* residuals,
-                              std::uint8_t* faces) const {
-    const __m512i values = _mm512_loadu_si512(bytes);
-    const __m512i rolled = _mm512_mask_blend_epi8(
-        _mm512_movepi8_mask(values), _mm512_permutex2var_epi8(quarters_[0], values, quarters_[1]),
-        _mm512_permutex2var_epi8(quarters_[2], values, quarters_[3]));
+  HWY_INLINE std::size_t roll(std::size_t vector, const std::uint8_t* residuals) const {
+    const __m512i values = _mm512_loadu_si512(bytes_ + vector * kVectorBytes);
+    const __m512i rolled = _mm512_permutex2var_epi8(low_, values, high_);
     const __mmask64 holes = _mm512_cmpeq_epi8_mask(rolled, left_over_);
-    _mm512_storeu_si512(faces,
+    _mm512_storeu_si512(faces_ + vector * kVectorBytes,
                         _mm512_mask_expand_epi8(rolled, holes, _mm512_loadu_si512(residuals)));
     return hwy::PopCount(holes);
   }
 
  private:
   __m512i left_over_;
-  __m512i quarters_[4];
-};
-
-#elif HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
-
-class Roller {
- public:
-  explicit Roller(const ByteDie& die)
-      : face_of_byte_(die.face_of_byte.data()), left_over_(die.faces()) {}
-
-  HWY_INLINE std::size_t roll(const std::uint8_t* bytes, const std::uint8_t* residuals,
-                              std::uint8_t* faces) const {
-    std::size_t taken = 0;
-    for (std::size_t i = 0; i < kVectorBytes; ++i) {
-      const std::uint8_t face = face_of_byte_[bytes[i]];
-      faces[i] = face == left_over_ ? residuals[taken++] : face;
-    }
-    return taken;
-  }
-
- private:
-  const std::uint8_t* face_of_byte_;
-  std::size_t left_over_;
+  __m512i low_;
+  __m512i high_;
+  const std::uint8_t* bytes_;
+  std::uint8_t* faces_;
 };
 
 #else
 
-/// A byte's face is the number of faces whose values lie below it.
+/// By vector: a bit for each roll whose value was left over.
+using Holes = std::array<std::uint64_t, kVectors>;
+
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+HWY_INLINE void look_up_faces(const ByteDie& die, const std::uint8_t* bytes, std::uint8_t* faces,
+                              Holes& holes) {
+  const std::size_t left_over = die.faces();
+  for (std::size_t v = 0; v < kVectors; ++v) {
+    std::uint64_t bits = 0;
+    for (std::size_t i = (v + 1) * kVectorBytes; i-- > v * kVectorBytes;) {
+      const std::uint8_t face = die.face_of_value[bytes[i] % ByteDie::kValues];
+      faces[i] = face;
+      bits = 2 * bits + (face == left_over ? 1 : 0);
+    }
+    holes[v] = bits;
+  }
+}
+#else
+// A value's face is the number of faces whose values lie below it.
+HWY_INLINE void look_up_faces(const ByteDie& die, const std::uint8_t* bytes, std::uint8_t* faces,
+                              Holes& holes) {
+  const hn::CappedTag<std::uint8_t, kVectorBytes> byte_tag;
+  const hn::RebindToSigned<decltype(byte_tag)> tag;
+  const std::size_t count = die.faces();
+  hn::Vec<decltype(tag)> lasts[kMaxFaces];
+  for (std::size_t f = 0; f < count; ++f) lasts[f] = hn::Set(tag, die.last_value[f]);
+  const auto last_of_all = hn::Set(tag, die.last_value.back());
+  for (std::size_t i = 0; i < kRollBatch; i += hn::Lanes(tag)) {
+    const auto values =
+        hn::BitCast(tag, hn::LoadU(byte_tag, bytes + i)) & hn::Set(tag, ByteDie::kValues - 1);
+    auto rolled = hn::Zero(tag);
+    for (std::size_t f = 0; f + 1 < count; ++f) rolled -= hn::VecFromMask(tag, values > lasts[f]);
+    hn::StoreU(hn::BitCast(byte_tag, rolled), byte_tag, faces + i);
+    hn::StoreMaskBits(tag, values > last_of_all, reinterpret_cast<std::uint8_t*>(&holes) + i / 8);
+  }
+}
+#endif
+
 class Roller {
  public:
-  explicit Roller(const ByteDie& die)
-      : left_over_(hn::Set(Tag(), static_cast<std::uint8_t>(die.faces()))) {
-    for (const int last : die.last_byte) {
-      if (last < 0) {
-        ++faces_below_all_;
-      } else {
-        lasts_[last_count_++] = hn::Set(Tag(), static_cast<std::uint8_t>(last));
-      }
-    }
+  Roller(const ByteDie& die, const std::uint8_t* bytes, std::uint8_t* faces) : faces_(faces) {
+    look_up_faces(die, bytes, faces, holes_);
   }
 
-  HWY_INLINE std::size_t roll(const std::uint8_t* bytes, const std::uint8_t* residuals,
-                              std::uint8_t* faces) const {
-    const Tag tag;
-    std::uint64_t holes = 0;
-    for (std::size_t i = 0; i < kVectorBytes; i += hn::Lanes(tag)) {
-      const auto values = hn::LoadU(tag, bytes + i);
-      auto rolled = hn::Set(tag, faces_below_all_);
-      for (std::size_t f = 0; f < last_count_; ++f)
-        rolled -= hn::VecFromMask(tag, values > lasts_[f]);
-      hn::StoreU(rolled, tag, faces + i);
-      std::uint64_t bits = 0;
-      hn::StoreMaskBits(tag, rolled == left_over_, reinterpret_cast<std::uint8_t*>(&bits));
-      holes |= bits << i;
-    }
+  // Four holes at a time, to spare a branch that could not be predicted. A roll for which no hole
+  // is left goes just past the vector, and what lay there is put back.
+  HWY_INLINE std::size_t roll(std::size_t vector, const std::uint8_t* residuals) const {
+    std::uint8_t* const faces = faces_ + vector * kVectorBytes;
+    const std::uint8_t beyond = faces[kVectorBytes];
+    std::uint64_t holes = holes_[vector];
     const std::size_t count = hwy::PopCount(holes);
-    // Four at a time, to spare a branch that cannot be predicted. When no hole is left, a roll
-    // goes just past these faces, where the next ones will cover it.
     do {
+      std::uint32_t four = 0;
+      std::memcpy(&four, residuals, sizeof(four));
+      residuals += sizeof(four);
 #pragma GCC unroll 4
-      for (int i = 0; i < 4; ++i, holes &= holes - 1) faces[std::countr_zero(holes)] = *residuals++;
+      for (int i = 0; i < 4; ++i, holes &= holes - 1, four >>= 8)
+        faces[std::countr_zero(holes)] = static_cast<std::uint8_t>(four);
     } while (holes != 0);
+    faces[kVectorBytes] = beyond;
     return count;
   }
 
  private:
-  using Tag = hn::CappedTag<std::uint8_t, kVectorBytes>;
-
-  hn::Vec<Tag> left_over_;
-  hn::Vec<Tag> lasts_[kMaxFaces];
-  std::size_t last_count_ = 0;
-  std::uint8_t faces_below_all_ = 0;
+  std::uint8_t* faces_;
+  Holes holes_;
 };
 
 #endif
 
-Rolled roll_vectors(const ByteDie& die, std::span<const std::uint8_t> bytes,
-                    std::span<const std::uint8_t> residuals, std::uint8_t* faces) {
-  const Roller roller(die);
-  Rolled used;
-  for (; used.bytes < bytes.size() && used.residuals + kVectorBytes < residuals.size();
-       used.bytes += kVectorBytes) {
-    used.residuals +=
-        roller.roll(&bytes[used.bytes], &residuals[used.residuals], faces + used.bytes);
+void roll_word_vectors(const ByteDie& die, std::span<const std::uint64_t> words,
+                       std::uint8_t* faces) {
+  const hn::CappedTag<std::uint64_t, kStreamLanes> tag;
+  const hn::Rebind<std::uint8_t, decltype(tag)> face_tag;
+  const std::span<const std::uint64_t> first_words = die.first_words;
+  for (std::size_t i = 0; i < words.size(); i += hn::Lanes(tag)) {
+    const auto drawn = hn::LoadU(tag, &words[i]);
+    auto rolled = hn::Set(tag, first_words.size());
+    for (const std::uint64_t first : first_words)
+      rolled += hn::VecFromMask(tag, drawn < hn::Set(tag, first));
+    hn::StoreU(hn::TruncateTo(face_tag, rolled), face_tag, faces + i);
   }
-  return used;
+}
+
+void roll_vectors(const ByteDie& die, const std::uint8_t* bytes, ResidualRolls& residual,
+                  std::uint8_t* faces) {
+  const Roller roller(die, bytes, faces);
+  for (std::size_t v = 0; v < kVectors;) {
+    const std::span<const std::uint8_t> rolls = residual.ahead();
+    std::size_t used = 0;
+    for (; v < kVectors && used + kVectorBytes < rolls.size(); ++v) {
+      used += roller.roll(v, &rolls[used]);
+    }
+    residual.use(used);
+  }
 }
 
 }  // namespace oddsmith::dice::HWY_NAMESPACE
@@ -130,11 +150,16 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace oddsmith::dice {
 
+HWY_EXPORT(roll_word_vectors);
 HWY_EXPORT(roll_vectors);
 
-Rolled roll_bytes(const ByteDie& die, std::span<const std::uint8_t> bytes,
-                  std::span<const std::uint8_t> residuals, std::uint8_t* faces) {
-  return HWY_DYNAMIC_DISPATCH(roll_vectors)(die, bytes, residuals, faces);
+void roll_words(const ByteDie& die, std::span<const std::uint64_t> words, std::uint8_t* faces) {
+  HWY_DYNAMIC_DISPATCH(roll_word_vectors)(die, words, faces);
+}
+
+void roll_bytes(const ByteDie& die, const std::uint8_t* bytes, ResidualRolls& residual,
+                std::uint8_t* faces) {
+  HWY_DYNAMIC_DISPATCH(roll_vectors)(die, bytes, residual, faces);
 }
 
 }  // namespace oddsmith::dice

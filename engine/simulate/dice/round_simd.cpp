@@ -36,106 +36,124 @@ HWY_INLINE hn::Vec<WordTag> move_up(hn::Vec<WordTag> tokens, hn::Mask<WordTag> k
   return hn::TableLookupLanes(tokens,
                               hn::IndicesFromVec(WordTag(), widen(kKeptLanes[bits].data())));
 }
+#elif HWY_TARGET <= HWY_AVX3
+// The form that zeroes the other lanes waits for its register's old value on AMD processors.
+HWY_INLINE hn::Vec<WordTag> move_up(hn::Vec<WordTag> tokens, hn::Mask<WordTag> kept) {
+  return {_mm512_mask_compress_epi32(tokens.raw, kept.raw, tokens.raw)};
+}
 #else
 HWY_INLINE hn::Vec<WordTag> move_up(hn::Vec<WordTag> tokens, hn::Mask<WordTag> kept) {
   return hn::Compress(tokens, kept);
 }
 #endif
 
+// Each kind of lanes gives the token of an outcome, which is above every token in play, and moves
+// a vector of tokens.
+
 /// For any table. A token is the place of its state's row.
 class GatherLanes {
  public:
   using Tag = WordTag;
 
-  explicit GatherLanes(const MoveTable& table) : rows_(table.rows.data()), faces_(table.faces()) {}
+  explicit GatherLanes(const MoveTable& table) : rows_(table.rows.data()) {}
 
-  std::size_t token_of(std::size_t state) const { return state * faces_; }
+  static std::size_t token_of(const MoveTable& table, std::size_t outcome) {
+    return (table.live + outcome) * table.faces();
+  }
   HWY_INLINE hn::Vec<Tag> move(hn::Vec<Tag> tokens, const std::uint8_t* rolls) const {
     return hn::GatherIndex(Tag(), rows_, tokens + widen(rolls));
   }
 
  private:
   const std::int32_t* rows_;
-  std::size_t faces_;
 };
 
+#if HWY_TARGET <= HWY_AVX3
+
+// With VBMI2 a token of a small game is a byte. Without, it is a word, and picks its byte out of
+// the word that a permutation fetches.
 #if HWY_TARGET == HWY_AVX3_DL
 using SmallTag = hn::CappedTag<std::uint8_t, kVectorBytes>;
+using Small = hn::Vec<SmallTag>;
 
-HWY_INLINE hn::Vec<SmallTag> move_up(hn::Vec<SmallTag> tokens, hn::Mask<SmallTag> kept) {
+HWY_INLINE Small load_small(const std::uint8_t* bytes) { return hn::LoadU(SmallTag(), bytes); }
+HWY_INLINE Small fetch(__m512i low, __m512i high, Small places) {
+  return {_mm512_permutex2var_epi8(low, places.raw, high)};
+}
+HWY_INLINE Small pick(Small fetched, Small /*places*/) { return fetched; }
+HWY_INLINE Small move_up(Small tokens, hn::Mask<SmallTag> kept) {
   return {_mm512_mask_compress_epi8(tokens.raw, kept.raw, tokens.raw)};
 }
-#elif HWY_TARGET == HWY_AVX3
+#else
 using SmallTag = WordTag;
+using Small = hn::Vec<SmallTag>;
+
+HWY_INLINE Small load_small(const std::uint8_t* bytes) { return widen(bytes); }
+HWY_INLINE Small fetch(__m512i low, __m512i high, Small places) {
+  return {_mm512_permutex2var_epi32(low, hn::ShiftRight<2>(places).raw, high)};
+}
+HWY_INLINE Small pick(Small fetched, Small places) {
+  return Small{_mm512_rorv_epi32(fetched.raw, hn::ShiftLeft<3>(places).raw)} &
+         hn::Set(SmallTag(), 0xff);
+}
 #endif
 
-#if HWY_TARGET <= HWY_AVX3
-/// For a table of bytes. A token is its state's number, and moves by a permutation of two vectors
-/// for each face. With VBMI2 it is a byte. Without, it is a word, and picks its byte from a word.
-class PermuteLanes {
+HWY_INLINE __m512i half_of(const ByteTable& table, std::size_t half) {
+  return _mm512_load_si512(&table[half * kVectorBytes]);
+}
+
+/// For a table of bytes: a permutation for each face.
+class FaceLanes {
  public:
   using Tag = SmallTag;
 
-  explicit PermuteLanes(const MoveTable& table) : moves_(table.bytes) {
-#pragma GCC unroll 6
-    for (std::size_t face = 0; face < kHeldFaces; ++face) {
-      held_[face] = load(face < moves_.size() ? face : 0);
-      held_[face].number = hn::Set(Tag(), face);
-    }
-  }
+  explicit FaceLanes(const MoveTable& table) : faces_(table.bytes) {}
 
-  static std::size_t token_of(std::size_t state) { return state; }
-  HWY_INLINE hn::Vec<Tag> move(hn::Vec<Tag> tokens, const std::uint8_t* rolls) const {
-#if HWY_TARGET == HWY_AVX3_DL
-    return look_up(tokens, hn::LoadU(Tag(), rolls));
-#else
-    const auto words = look_up(hn::ShiftRight<2>(tokens), widen(rolls));
-    const auto shifts = hn::ShiftLeft<3>(tokens & hn::Set(Tag(), 3));
-    return (words >> shifts) & hn::Set(Tag(), 0xff);
-#endif
+  static std::size_t token_of(const MoveTable& table, std::size_t outcome) {
+    return table.live + outcome;
+  }
+  HWY_INLINE Small move(Small tokens, const std::uint8_t* rolls) const {
+    const Small rolled = load_small(rolls);
+    Small face = hn::Zero(Tag());
+    Small fetched = face;
+    for (const ByteTable& moves : faces_) {
+      fetched = hn::IfThenElse(rolled == face, fetch(half_of(moves, 0), half_of(moves, 1), tokens),
+                               fetched);
+      face += hn::Set(Tag(), 1);
+    }
+    return pick(fetched, tokens);
   }
 
  private:
-  /// The faces whose moves stay in registers.
-  static constexpr std::size_t kHeldFaces = 6;
-
-  struct Face {
-    hn::Vec<Tag> number, low, high;
-
-    /// Replaces the places of the lanes that rolled this face by what lies there.
-    HWY_INLINE hn::Vec<Tag> look_up(hn::Vec<Tag> places, hn::Vec<Tag> rolled) const {
-#if HWY_TARGET == HWY_AVX3_DL
-      return {
-          _mm512_mask2_permutex2var_epi8(low.raw, places.raw, (rolled == number).raw, high.raw)};
-#else
-      return {
-          _mm512_mask2_permutex2var_epi32(low.raw, places.raw, (rolled == number).raw, high.raw)};
-#endif
-    }
-  };
-
-  HWY_INLINE Face load(std::size_t face) const {
-    return {hn::Set(Tag(), static_cast<hn::TFromD<Tag>>(face)),
-            {_mm512_load_si512(&moves_[face][0])},
-            {_mm512_load_si512(&moves_[face][kVectorBytes])}};
-  }
-
-  HWY_INLINE hn::Vec<Tag> look_up(hn::Vec<Tag> places, hn::Vec<Tag> rolled) const {
-#pragma GCC unroll 6
-    for (const Face& face : held_) places = face.look_up(places, rolled);
-    for (std::size_t face = kHeldFaces; face < moves_.size(); ++face)
-      places = load(face).look_up(places, rolled);
-    return places;
-  }
-
-  std::span<const MoveTable::FaceMoves> moves_;
-  Face held_[kHeldFaces];
+  std::span<const ByteTable> faces_;
 };
+
+/// For a table of landings: one permutation, of two registers.
+class LandingLanes {
+ public:
+  using Tag = SmallTag;
+
+  explicit LandingLanes(const MoveTable& table)
+      : low_(half_of(*table.landings, 0)), high_(half_of(*table.landings, 1)) {}
+
+  static std::size_t token_of(const MoveTable& /*table*/, std::size_t outcome) {
+    return MoveTable::kFirstOutcome + outcome;
+  }
+  HWY_INLINE Small move(Small tokens, const std::uint8_t* rolls) const {
+    const Small places = tokens + load_small(rolls);
+    const Small landings = pick(fetch(low_, high_, places), places);
+    return hn::IfThenElse(landings == hn::Set(Tag(), MoveTable::kStays), tokens, landings);
+  }
+
+ private:
+  __m512i low_;
+  __m512i high_;
+};
+
 #endif
 
 /// Plays a round in groups of a few vectors: first all their moves, then all their moving up.
-/// Where a store's address hangs on a move, a processor that guards against speculative store
-/// bypass holds back every later load, and the moves could not overlap.
+/// No store of a move then waits for its address, so the moves overlap.
 template <typename Lanes>
 class RoundPlayer {
  public:
@@ -147,15 +165,13 @@ class RoundPlayer {
     for (std::size_t first = 0; first < round_.games; first += kGroup * kWidth) {
       const std::size_t games = HWY_MIN(round_.games - first, kGroup * kWidth);
       const std::size_t vectors = hwy::DivCeil(games, kWidth);
-      for (std::size_t v = 0; v < vectors; ++v) goes_on_[v] = hn::FirstN(Tag(), kWidth);
-      goes_on_[vectors - 1] = hn::FirstN(Tag(), games - (vectors - 1) * kWidth);
-
-      std::size_t still_on = games;
-      for (std::size_t seat = 0; seat < round_.seats; ++seat) {
-        const std::size_t before = std::exchange(still_on, move(lanes, seat, first, vectors));
+      std::size_t still_on = move<true>(lanes, 0, first, games);
+      round_.finished[0] += games - still_on;
+      for (std::size_t seat = 1; seat < round_.seats; ++seat) {
+        const std::size_t before = std::exchange(still_on, move<false>(lanes, seat, first, games));
         round_.finished[seat] += before - still_on;
       }
-      if (table_.outcomes.size() > 1 && round_.seats == 1) tell_outcomes_apart(lanes, first, games);
+      if (table_.outcomes.size() > 1 && round_.seats == 1) tell_outcomes_apart(first, games);
       for (std::size_t seat = 0; seat < round_.seats; ++seat) close_up(seat, first, vectors, kept);
       kept += still_on;
     }
@@ -173,16 +189,22 @@ class RoundPlayer {
   }
 
   /// Returns how many of the group's games go on.
+  template <bool kFirstSeat>
   HWY_INLINE std::size_t move(const Lanes& lanes, std::size_t seat, std::size_t first,
-                              std::size_t vectors) {
-    const auto first_outcome = hn::Set(Tag(), lanes.token_of(table_.live));
+                              std::size_t games) {
+    const auto first_outcome = hn::Set(Tag(), Lanes::token_of(table_, 0));
     Token* const tokens = tokens_of(seat) + first;
     const std::uint8_t* const rolls = round_.rolls + seat * round_.games + first;
     std::size_t still_on = 0;
-    for (std::size_t v = 0; v < vectors; ++v) {
-      const auto moved = lanes.move(hn::Load(Tag(), tokens + v * kWidth), rolls + v * kWidth);
-      const auto goes_on = hn::And(goes_on_[v], moved < first_outcome);
-      hn::Store(moved, Tag(), tokens + v * kWidth);
+    for (std::size_t v = 0, i = 0; i < games; ++v, i += kWidth) {
+      const auto moved = lanes.move(hn::Load(Tag(), tokens + i), rolls + i);
+      hn::Store(moved, Tag(), tokens + i);
+      auto goes_on = moved < first_outcome;
+      if constexpr (!kFirstSeat) {
+        goes_on = hn::And(goes_on, goes_on_[v]);
+      } else if (HWY_UNLIKELY(games - i < kWidth)) {
+        goes_on = hn::And(goes_on, hn::FirstN(Tag(), games - i));
+      }
       goes_on_[v] = goes_on;
       still_on += hn::CountTrue(Tag(), goes_on);
     }
@@ -190,11 +212,10 @@ class RoundPlayer {
   }
 
   /// Every game that finished has been counted as of the first outcome.
-  HWY_INLINE void tell_outcomes_apart(const Lanes& lanes, std::size_t first,
-                                      std::size_t games) const {
+  HWY_INLINE void tell_outcomes_apart(std::size_t first, std::size_t games) const {
     const Token* const tokens = tokens_of(0) + first;
     for (std::size_t outcome = 1; outcome < table_.outcomes.size(); ++outcome) {
-      const auto token = hn::Set(Tag(), lanes.token_of(table_.live + outcome));
+      const auto token = hn::Set(Tag(), Lanes::token_of(table_, outcome));
       std::size_t count = 0;
       for (std::size_t i = 0; i < games; i += kWidth) {
         const auto in_use = hn::FirstN(Tag(), HWY_MIN(games - i, kWidth));
@@ -223,9 +244,10 @@ class RoundPlayer {
 
 std::size_t play_on_lanes(const MoveTable& table, const Round& round) {
 #if HWY_TARGET <= HWY_AVX3
+  if (table.landings) return RoundPlayer<LandingLanes>(table, round).play();
   // Each face takes a permutation, and a gather takes about as long as one for each lane.
   const bool permutes = !table.bytes.empty() && table.faces() <= hn::Lanes(SmallTag());
-  if (permutes) return RoundPlayer<PermuteLanes>(table, round).play();
+  if (permutes) return RoundPlayer<FaceLanes>(table, round).play();
 #endif
   return RoundPlayer<GatherLanes>(table, round).play();
 }

@@ -3,6 +3,7 @@
 #include <gmpxx.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -11,28 +12,40 @@ namespace {
 
 constexpr std::uint64_t kPlusInfinity = 1;
 constexpr std::uint64_t kMinusInfinity = 2;
-constexpr int kMantissaBits = 53;
 
-template <std::size_t N>
-void add_to(std::array<std::uint64_t, N>& sum, const std::array<std::uint64_t, N>& term) {
-  __uint128_t carry = 0;
-#pragma GCC unroll 8
-  for (std::size_t i = 0; i < N; ++i) {
-    carry += static_cast<__uint128_t>(sum[i]) + term[i];
-    sum[i] = static_cast<std::uint64_t>(carry);
-    carry >>= 64;
+/// Adds the lowest `words` words of `term`. The sum fits in as many.
+template <typename Wide>
+void add_to(Wide& sum, const Wide& term, std::size_t words) {
+  bool carry = false;
+#pragma GCC unroll 5
+  for (std::size_t i = 0; i < words; ++i) {
+    const bool overflows = __builtin_add_overflow(sum[i], term[i], &sum[i]);
+    carry = __builtin_add_overflow(sum[i], carry, &sum[i]) | overflows;
   }
 }
 
-template <std::size_t N>
-void multiply(std::array<std::uint64_t, N>& number, std::uint64_t factor) {
-  __uint128_t carry = 0;
-#pragma GCC unroll 8
-  for (std::uint64_t& word : number) {
-    carry += static_cast<__uint128_t>(word) * factor;
-    word = static_cast<std::uint64_t>(carry);
-    carry >>= 64;
+/// Multiplies a number of `words` words, which then has one more.
+template <typename Wide>
+void multiply(Wide& number, std::uint64_t factor, std::size_t words) {
+  std::uint64_t carry = 0;
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < words; ++i) {
+    const __uint128_t product = static_cast<__uint128_t>(number[i]) * factor + carry;
+    number[i] = static_cast<std::uint64_t>(product);
+    carry = static_cast<std::uint64_t>(product >> 64);
   }
+  number[words] = carry;
+}
+
+/// The mantissa and exponent of a finite number above 0. Whole numbers share the exponent 0.
+std::pair<std::uint64_t, std::int64_t> take_apart(double size) {
+  if (size < kMaxWhole && static_cast<double>(static_cast<std::int64_t>(size)) == size) {
+    return {static_cast<std::int64_t>(size), 0};
+  }
+  constexpr std::uint64_t kLeadingBit = std::uint64_t{1} << 52;
+  const auto bits = std::bit_cast<std::uint64_t>(size);
+  if (bits < kLeadingBit) return {bits, -1074};
+  return {bits % kLeadingBit + kLeadingBit, static_cast<std::int64_t>(bits / kLeadingBit) - 1075};
 }
 
 /// A quotient of whole numbers, which may lie beyond the range of a double.
@@ -81,40 +94,48 @@ SampleMoments moments_of(const std::array<mpz_class, 4>& sums, std::uint64_t cou
 
 }  // namespace
 
-PowerSums::Scale& PowerSums::scale(std::int32_t exponent, std::int32_t sign) {
-  const auto key = [](const Scale& scale) { return std::pair(scale.exponent, scale.sign); };
-  const auto place = std::ranges::lower_bound(scales_, std::pair(exponent, sign), {}, key);
-  if (place != scales_.end() && key(*place) == std::pair(exponent, sign)) return *place;
-  return *scales_.insert(place, {.exponent = exponent, .sign = sign});
+PowerSums::Sums& PowerSums::Side::at(std::int64_t exponent) {
+  if (by_exponent.empty()) lowest_exponent = exponent;
+  if (exponent < lowest_exponent) {
+    by_exponent.insert(by_exponent.begin(), lowest_exponent - exponent, Sums{});
+    lowest_exponent = exponent;
+  }
+  const auto place = static_cast<std::size_t>(exponent - lowest_exponent);
+  if (place >= by_exponent.size()) by_exponent.resize(place + 1);
+  return by_exponent[place];
 }
 
 void PowerSums::add(double value, std::uint64_t times) {
   count_ += times;
-  if (value == 0 || times == 0) return;
+  // One test for both 0 and 1, since a branch on which it is could not be predicted.
+  if (value * (value - 1) == 0 || times == 0) {
+    ones_ += times * static_cast<std::uint64_t>(value == 1);
+    return;
+  }
   if (!std::isfinite(value)) {
     unbounded_ |= (value < 0 ? 0 : kPlusInfinity) | (value > 0 ? 0 : kMinusInfinity);
     return;
   }
-  double mantissa = std::abs(value);
-  int exponent = 0;
-  if (!is_whole(mantissa)) {
-    mantissa = std::frexp(mantissa, &exponent) * kMaxWhole;
-    exponent -= kMantissaBits;
-  }
+  const auto [mantissa, exponent] = take_apart(std::abs(value));
+  Sums& sums = sides_[value < 0 ? 1 : 0].at(exponent);
   Wide power{times};
 #pragma GCC unroll 4
-  for (Wide& sum : scale(exponent, value < 0 ? -1 : 1).sums) {
-    multiply(power, static_cast<std::int64_t>(mantissa));
-    add_to(sum, power);
+  for (std::size_t p = 0; p < kPowers; ++p) {
+    multiply(power, mantissa, p + 1);
+    add_to(sums[p], power, p + 2);
   }
 }
 
 void PowerSums::merge(const PowerSums& other) {
   count_ += other.count_;
+  ones_ += other.ones_;
   unbounded_ |= other.unbounded_;
-  for (const Scale& theirs : other.scales_) {
-    Scale& ours = scale(theirs.exponent, theirs.sign);
-    for (std::size_t p = 0; p < kPowers; ++p) add_to(ours.sums[p], theirs.sums[p]);
+  for (std::size_t side = 0; side < sides_.size(); ++side) {
+    std::int64_t exponent = other.sides_[side].lowest_exponent;
+    for (const Sums& theirs : other.sides_[side].by_exponent) {
+      Sums& ours = sides_[side].at(exponent++);
+      for (std::size_t p = 0; p < kPowers; ++p) add_to(ours[p], theirs[p], ours[p].size());
+    }
   }
 }
 
@@ -123,31 +144,42 @@ SampleMoments PowerSums::moments() const {
   if (unbounded_ == kMinusInfinity) return {.mean = -kInfinity};
   if (unbounded_ != 0 || count_ == 0) return {};
 
-  const int unit = scales_.empty() ? 0 : scales_.front().exponent;
-  std::array<mpz_class, kPowers> sums;
+  const auto unit =
+      std::min<std::int64_t>({0, sides_[0].lowest_exponent, sides_[1].lowest_exponent});
+  std::array<mpz_class, kPowers> totals;
   mpz_class term;
-  for (const Scale& scale : scales_) {
-    for (std::size_t p = 0; p < kPowers; ++p) {
-      const Wide& words = scale.sums[p];
-      mpz_import(term.get_mpz_t(), words.size(), -1, sizeof(words[0]), 0, 0, words.data());
-      term <<= (p + 1) * static_cast<std::size_t>(scale.exponent - unit);
-      if (scale.sign < 0 && p % 2 == 0) term = -term;
-      sums[p] += term;
+  for (std::size_t p = 0; p < kPowers; ++p) {
+    const auto shift = [&](std::int64_t exponent) {
+      return (p + 1) * static_cast<std::size_t>(exponent - unit);
+    };
+    totals[p] = mpz_class(ones_) << shift(0);
+    for (const Side& side : sides_) {
+      const int sign = &side == &sides_[1] && p % 2 == 0 ? -1 : 1;
+      std::int64_t exponent = side.lowest_exponent;
+      for (const Sums& sums : side.by_exponent) {
+        mpz_import(term.get_mpz_t(), sums[p].size(), -1, sizeof(sums[p][0]), 0, 0, sums[p].data());
+        term <<= shift(exponent++);
+        totals[p] += term *= sign;
+      }
     }
   }
-  return moments_of(sums, count_, unit);
+  return moments_of(totals, count_, static_cast<int>(unit));
 }
 
 void PowerSums::write(ByteWriter& out) const {
-  out.number(count_);
-  out.number(unbounded_);
-  out.array(scales_);
+  for (const std::uint64_t number : {count_, ones_, unbounded_}) out.number(number);
+  for (const Side& side : sides_) {
+    out.number(static_cast<std::uint64_t>(side.lowest_exponent));
+    out.array(side.by_exponent);
+  }
 }
 
 void PowerSums::read(ByteReader& in) {
-  count_ = in.number();
-  unbounded_ = in.number();
-  in.array(scales_);
+  for (std::uint64_t* number : {&count_, &ones_, &unbounded_}) *number = in.number();
+  for (Side& side : sides_) {
+    side.lowest_exponent = static_cast<std::int64_t>(in.number());
+    in.array(side.by_exponent);
+  }
 }
 
 }  // namespace oddsmith

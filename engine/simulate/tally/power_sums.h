@@ -38,18 +38,21 @@ class PowerSums {
   /// A whole number, its lowest word first. It holds 2^64 fourth powers of 53 bits.
   using Wide = std::array<std::uint64_t, kPowers + 1>;
 
-  /// The numbers that are a whole mantissa times `sign` times 2^`exponent`.
-  struct Scale {
-    std::int32_t exponent = 0;
-    std::int32_t sign = 1;
-    std::array<Wide, kPowers> sums{};  ///< Of the mantissas, by power.
+  /// The sums of the powers of some mantissas, from the first power up.
+  using Sums = std::array<Wide, kPowers>;
+
+  /// The numbers of one sign, each being a whole mantissa times 2 to some exponent.
+  struct Side {
+    std::int64_t lowest_exponent = 0;
+    std::vector<Sums> by_exponent;
+
+    Sums& at(std::int64_t exponent);
   };
 
-  Scale& scale(std::int32_t exponent, std::int32_t sign);
-
   std::uint64_t count_ = 0;
+  std::uint64_t ones_ = 0;       ///< Counted apart, since every game gives 0 or 1 for a chance.
   std::uint64_t unbounded_ = 0;  ///< A bit each for having met +inf and -inf. NaN sets both.
-  std::vector<Scale> scales_;    ///< By rising exponent, then sign.
+  std::array<Side, 2> sides_;    ///< Positive, then negative.
 };
 
 }  // namespace oddsmith

@@ -22,7 +22,10 @@ FreeMoves::FreeMoves(const StateGraph& graph, StateMask moving, const Weights& w
   for (std::size_t c = 0; c < components.size(); ++c) cyclic |= take(components[c], components);
   if (!cyclic) return;
   cycles_.emplace(graph, moving_, free_, ExactOptions{.stop = stop});
-  work_of_a_solve_ = static_cast<double>(graph.edges.size() + cycles_->numbers_per_lane());
+  // Where elimination would fill in further, the system iterates instead.
+  constexpr std::size_t kMostFill = 20;
+  const std::size_t fill = std::min(cycles_->numbers_per_lane(), kMostFill * graph.edges.size());
+  work_of_a_solve_ = static_cast<double>(graph.edges.size() + fill);
 }
 
 double FreeMoves::work_of_iterations() const {

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "run/job_layout.h"
 #include "simulate/agreement.h"
+#include "store/disk.h"
 #include "store/result_writer.h"
 
 namespace oddsmith {
@@ -67,6 +68,7 @@ Summary assemble(const Job& job, const StoredConfig& config, const Ledger& ledge
       throw_if_stopped(options.stop);
       add_labels(layout, block);
     });
+    if (!layout.compress) require_room(options.output, result_bytes(layout));
   }
   Summary summary{.caveats = join(job.caveats(), "\n")};
   ResultWriter writer(path, options.output, layout);

@@ -11,12 +11,20 @@ constexpr double kBatchSeconds = 0.05;
 constexpr double kBatchBytes = 1 << 20;
 constexpr std::size_t kGrowth = 4;
 
+/// Measured sizes are not enough: a run of invalid points holds no series, and the next may.
+std::size_t rows_that_fit(const Questions& questions) {
+  constexpr std::size_t kMostNumbers = 1 << 19;
+  std::size_t numbers = 1;
+  for (const Column& column : questions.columns) numbers += column.fixed_length + 1;
+  return kMostNumbers / numbers + 1;
+}
+
 }  // namespace
 
 Batches::Batches(const Job& job, Intervals points, std::size_t threads, std::size_t max_rows)
     : job_(job),
       threads_(threads),
-      max_rows_(max_rows),
+      max_rows_(std::min(max_rows, rows_that_fit(job.questions()))),
       points_(std::move(points)),
       left_(total_size(points_)) {
   std::ranges::reverse(points_);
@@ -26,7 +34,7 @@ std::optional<Interval> Batches::next() {
   const std::lock_guard lock(mutex_);
   if (points_.empty()) return std::nullopt;
   Interval& rest = points_.back();
-  const std::uint64_t most = std::min(rest.size(), (left_ + threads_ - 1) / threads_);
+  const std::uint64_t most = std::min({rest.size(), (left_ + threads_ - 1) / threads_, max_rows_});
   std::uint64_t rows = std::min<std::uint64_t>({rows_, most, left_ / (2 * threads_) + 1});
   if (rows >= kLanes) {
     rows -= rows % kLanes;

@@ -1,5 +1,7 @@
 #include "run/identity.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "base/version.h"
 #include "config/toml.h"
@@ -9,6 +11,17 @@ namespace oddsmith {
 namespace {
 
 constexpr std::size_t kMostDifferencesNamed = 3;
+
+/// The config as text, without what cannot change a result: comments, spacing, and the order of
+/// sections and of their keys. Only the axes keep their order.
+std::string meaning_of(Value root) {
+  std::erase_if(root.items, [](const Value& section) { return section.items.empty(); });
+  std::ranges::sort(root.items, {}, &Value::key);
+  for (Value& section : root.items) {
+    if (section.key != "sweep") std::ranges::sort(section.items, {}, &Value::key);
+  }
+  return write_toml(root);
+}
 
 std::string shown(const Value* value) {
   return value == nullptr ? "not set" : ticked(write_inline(*value));
@@ -45,10 +58,10 @@ std::optional<std::string> config_difference(const std::string& stored, const Va
   } catch (const InputError&) {
     return "its config cannot be read";
   }
-  if (write_toml(old) == write_toml(root)) return std::nullopt;
+  if (meaning_of(old) == meaning_of(root)) return std::nullopt;
   std::vector<std::string> found;
   compare(&old, &root, "", found);
-  return found.empty() ? "its config has other sections, or keys in another order"
+  return found.empty() ? "its axes, or the entries of an inner table, are in another order"
                        : join(found, ", ");
 }
 
@@ -59,7 +72,7 @@ Manifest manifest_of(const Config& config) {
                     .config = {.text = config.text(),
                                .tables = config.files->contents(),
                                .version = std::string(program_version())}};
-  manifest.fingerprint = checksum(write_toml(config.root), checksum(manifest.config.version));
+  manifest.fingerprint = checksum(meaning_of(config.root), checksum(manifest.config.version));
   for (const auto& [name, bytes] : manifest.config.tables) {
     manifest.fingerprint = checksum(bytes, checksum(name, manifest.fingerprint));
   }

@@ -12,7 +12,7 @@ namespace oddsmith {
 Manifest manifest_of(const Config& config);
 
 /// How a stored run differs from `config` run by this program, if it does: "analysis.seed is 1
-/// there and 2 here". Comments and spacing make no difference.
+/// there and 2 here". Comments, spacing and the order of a section's keys make no difference.
 std::optional<std::string> difference(const StoredConfig& stored, const Config& config);
 
 }  // namespace oddsmith

@@ -39,42 +39,45 @@ void say_what_was_done(const Job& job, const Share& share, const Ledger& saved,
                    reason.substr(std::min(colon + 2, reason.size())), note);
 }
 
-/// `durable` if the parts that the result replaces were worth keeping.
-void publish(const Job& job, const Claim& claim, const Ledger& ledger, bool durable,
-             const RunOptions& options) {
-  Draft draft(claim.folder().path());
-  const Summary summary = assemble(job, claim.manifest().config, ledger, draft.path(), options);
-  const StatusGroup& invalid = summary.statuses[static_cast<std::size_t>(Status::kInvalid)];
-  const bool is_bad_input = invalid.count == job.grid().size();
-  if (!is_bad_input) draft.publish(options.output, durable);
-  claim.folder().remove();
-  if (is_bad_input) refuse_config(invalid);
-}
-
-Outcome finish(const Job& job, const Claim& claim, const Share& share, Ledger ledger,
-               const RunOptions& options) {
-  const bool resumed = claim.folder().has_parts();
-  Journal journal(claim.folder().path(), claim.manifest().fingerprint, options.save_every);
+/// Runs `work`, and saves the journal however that fails.
+void saving_on_failure(Journal& journal, const PartsFolder& folder,
+                       const std::function<void()>& work) {
   try {
-    do_share(job, share, ledger, journal, options);
-    if (options.shard) {
-      journal.save();
-      return Outcome::kShardDone;
-    }
-    ledger.add(journal.extents());
-    publish(job, claim, ledger, resumed || journal.is_long(), options);
-    return Outcome::kWritten;
+    work();
   } catch (const Stopped&) {
     journal.save();
     throw;
   } catch (const Failure& failure) {
     journal.try_to_save();
     throw Failure("{}; finished work is kept in {}, and the same command goes on from there",
-                  failure.what(), printable(claim.folder().path().string()));
-  } catch (const std::bad_alloc&) {
+                  failure.what(), printable(folder.path().string()));
+  } catch (...) {
     journal.try_to_save();
     throw;
   }
+}
+
+Outcome finish(const Job& job, const Claim& claim, const Share& share, Ledger ledger,
+               const RunOptions& options) {
+  const PartsFolder& folder = claim.folder();
+  const bool resumed = folder.has_parts();
+  Journal journal(folder.path(), claim.manifest().fingerprint, options.save_every);
+  StatusGroup invalid;
+  saving_on_failure(journal, folder, [&] {
+    do_share(job, share, ledger, journal, options);
+    if (options.shard) return journal.save();
+    ledger.add(journal.extents());
+    Draft draft(folder.path());
+    invalid = assemble(job, claim.manifest().config, ledger, draft.path(), options)
+                  .statuses[static_cast<std::size_t>(Status::kInvalid)];
+    // The parts go next, so a result that took long must be on the disk first.
+    const bool durable = resumed || journal.is_long();
+    if (invalid.count < job.grid().size()) draft.publish(options.output, durable);
+  });
+  if (options.shard) return Outcome::kShardDone;
+  folder.remove();
+  if (invalid.count == job.grid().size()) refuse_config(invalid);
+  return Outcome::kWritten;
 }
 
 }  // namespace

@@ -89,6 +89,30 @@ def test_an_event_never_seen_is_shown_as_under_its_bound(oddsmith, write):
     assert re.search(r"sim_mean +1[12]\d\.\d\d ± 0\.3\d", shown)
 
 
+def test_the_closing_table_is_short_and_gives_the_wins_by_seat(oddsmith, write):
+    # Whoever first throws heads wins: 2/3 for the first of two seats.
+    write("job.toml", COIN.replace("cells = 3", "cells = 1") + """
+        [sweep]
+        heads = { from = 1, to = 20 }
+        players = [2, 4]
+        [analysis]
+        method = "both"
+        games = 1000
+        metrics = ["mean", "sd", "p50", "p90", "p99", "win"]""")
+    done = oddsmith("run", "job.toml")
+    lines = done.stdout.splitlines()
+    assert len(lines) == 13 and max(map(len, lines)) <= 100
+    assert " ± " in lines[1] and "66.7% 33.3%" in lines[1]
+    assert re.search(r"28 more points and \d more metrics: oddsmith show job.h5", done.stderr)
+
+
+def test_a_table_of_points_is_shown_beside_its_answers(oddsmith, write):
+    write("rows.csv", "heads\n0.25\n-1\n")
+    write("job.toml", COIN + '[sweep]\npoints = "rows.csv"\n[analysis]\nmetrics = ["mean"]')
+    lines = [line.split()[1:3] for line in oddsmith("run", "job.toml").stdout.splitlines()]
+    assert lines == [["heads", "mean"], ["0.25", "15"], ["-1", "nan"]]
+
+
 def test_points_without_an_answer_are_counted_and_explained(oddsmith, write, tmp_path):
     done = oddsmith("run", write("job.toml", COIN + "[sweep]\nheads = [1, 0, -1, -2]"), "--quiet")
     assert "No answer for 2 of 4 points" in done.stderr
@@ -116,7 +140,8 @@ def test_no_point_answered_fails_but_keeps_the_statuses(oddsmith, write, tmp_pat
 def test_a_finished_config_is_shown_again_whatever_its_comments(oddsmith, write, tmp_path):
     first = oddsmith("run", write("job.toml", SWEEP))
     inode = (tmp_path / "job.h5").stat().st_ino
-    again = oddsmith("run", write("job.toml", "# A remark.\n" + SWEEP.replace(" = ", "=")))
+    edited = SWEEP.replace("games = 2000\nseed = 5", "seed=5  # A remark.\ngames=2_000")
+    again = oddsmith("run", write("job.toml", edited))
     assert again.stdout == first.stdout and "already" in again.stderr
     assert (tmp_path / "job.h5").stat().st_ino == inode
 

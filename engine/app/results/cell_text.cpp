@@ -9,8 +9,6 @@
 namespace oddsmith {
 namespace {
 
-constexpr std::string_view kSimulated = "sim_";
-
 const Field* of_kind(const Field* field, std::string_view kind) {
   return field != nullptr && field->array != nullptr && field->array->kind == kind ? field
                                                                                    : nullptr;
@@ -40,9 +38,10 @@ CellText::CellText(const Sheet& sheet, const Field& field)
       error_(of_kind(sheet.find(field.name + "_se"), kStandardErrorKind)),
       low_(of_kind(sheet.find(field.name + "_low"), kLimitKind)),
       high_(of_kind(sheet.find(field.name + "_high"), kLimitKind)) {
-  if (field.name.starts_with(kSimulated) && of_kind(&field, kChanceKind) != nullptr) {
+  if (field.is_simulated() && of_kind(&field, kChanceKind) != nullptr) {
     games_ = sheet.find("sim_games");
-    exact_ = sheet.find(field.name.substr(kSimulated.size()));
+    exact_ = sheet.exact_twin(field);
+    if (field.is_by_seat()) players_ = sheet.find("players");
   }
 }
 
@@ -53,7 +52,9 @@ std::string CellText::operator()(Row row, std::size_t cell) const {
   if (field_->is_boolean) return value != 0 ? "true" : "false";
   if (field_->array == nullptr) return readable(value, 10);
   if (value == 0 && games_ != nullptr && row[games_->offset] > 0) {
-    const bool is_impossible = exact_ != nullptr && at(exact_) == 0;
+    const bool is_impossible =
+        (exact_ != nullptr && at(exact_) == 0) ||
+        (players_ != nullptr && players_->texts.empty() && row[players_->offset] <= cell);
     return is_impossible ? "0" : never_seen(row[games_->offset]);
   }
   if (error_ != nullptr) return with_error(value, at(error_));
@@ -68,7 +69,7 @@ std::string CellText::operator()(Row row, std::size_t cell) const {
 }
 
 std::vector<std::string> CellText::companions(const std::string& name) {
-  if (!name.starts_with(kSimulated)) return {};
+  if (!name.starts_with("sim_")) return {};
   return {name + "_se", name + "_low", name + "_high", "sim_games"};
 }
 

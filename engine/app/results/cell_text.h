@@ -24,6 +24,7 @@ class CellText {
   const Field* high_;
   const Field* games_ = nullptr;  ///< If it is a simulated chance.
   const Field* exact_ = nullptr;
+  const Field* players_ = nullptr;  ///< If it is by seat, and the players are swept.
 };
 
 }  // namespace oddsmith

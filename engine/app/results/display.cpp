@@ -2,17 +2,30 @@
 
 #include <algorithm>
 
+#include "app/results/brief_table.h"
 #include "app/results/cell_text.h"
 #include "app/results/printer.h"
 #include "app/results/terminal.h"
+#include "app/results/warnings.h"
 #include "base/text.h"
 #include "store/layout.h"
 
 namespace oddsmith {
 namespace {
 
-constexpr std::uint64_t kRowsInFull = 48;
-constexpr std::uint64_t kRowsOfALongResult = 12;
+constexpr std::uint64_t kBriefRows = 12;
+constexpr std::uint64_t kMostRowsInFull = 20;
+constexpr std::size_t kBriefWidth = 100;
+
+/// A sheet with what tells the points apart.
+Sheet sheet_of_points(const ResultReader& reader) {
+  Sheet sheet(reader);
+  for (const StoredAxis& axis : reader.axes()) sheet.add(axis.name);
+  for (const StoredArray& array : reader.arrays()) {
+    if (array.kind == kInputKind) sheet.add(array.name);
+  }
+  return sheet;
+}
 
 /// Adds what a table has room for, and returns the series that it has not.
 std::vector<std::string> add_usual_columns(const ResultReader& reader, Sheet& sheet) {
@@ -46,87 +59,70 @@ void add_chosen_columns(const View& view, Sheet& sheet) {
   }
 }
 
-void say_how_to_read(const Sheet& sheet) {
-  const auto has = [&](std::string_view kind) {
-    return std::ranges::any_of(sheet.fields(), [&](const Field& field) {
-      return field.array != nullptr && field.array->kind == kind;
-    });
-  };
+void say_too_long(const std::vector<std::string>& series, const std::filesystem::path& path) {
+  if (series.empty()) return;
+  say(fmt::format("{} {} too long for this table: oddsmith show {} --columns {}",
+                  printable(join(series, ", ")), series.size() > 1 ? "are" : "is",
+                  shell_word(path.string()), shell_word(series.front())));
+}
+
+void say_how_to_read(bool has_errors, bool has_intervals) {
   std::vector<std::string> signs;
-  if (has(kStandardErrorKind)) signs.emplace_back("± is one standard error");
-  if (has(kLimitKind)) signs.emplace_back("a range in brackets is a 95% interval");
+  if (has_errors) signs.emplace_back("± is one standard error");
+  if (has_intervals) signs.emplace_back("a range in brackets is a 95% interval");
   if (!signs.empty()) say(fmt::format("In simulated values, {}.", join(signs, ", and ")));
+}
+
+bool has_kind(const Sheet& sheet, std::string_view kind) {
+  return std::ranges::any_of(sheet.fields(), [&](const Field& field) {
+    return field.array != nullptr && field.array->kind == kind;
+  });
 }
 
 void print_rows(const ResultReader& reader, const std::filesystem::path& path, const View& view) {
   const Selection selection(reader, view.query, view.stop);
-  Sheet sheet(reader);
-  for (const StoredAxis& axis : reader.axes()) sheet.add(axis.name);
-  for (const StoredArray& array : reader.arrays()) {
-    if (array.kind == kInputKind) sheet.add(array.name);
-  }
+  Sheet sheet = sheet_of_points(reader);
   const bool is_table = view.format == "table";
-  std::vector<std::string> left_out;
+  std::vector<std::string> too_long;
   if (!view.columns.empty()) {
     add_chosen_columns(view, sheet);
   } else if (is_table) {
-    left_out = add_usual_columns(reader, sheet);
+    too_long = add_usual_columns(reader, sheet);
   } else {
     for (const StoredArray& array : reader.arrays()) sheet.add(array.name);
   }
-  const std::unique_ptr<Printer> printer = is_table ? table_printer(sheet, !view.columns.empty())
+  const std::unique_ptr<Printer> printer = is_table ? table_printer(sheet, view.columns)
                                            : view.format == "csv" ? csv_printer(sheet)
                                                                   : json_printer(sheet);
   const std::uint64_t shown = selection.visit(sheet, [&](Row row) { printer->add(row); });
   printer->finish();
   if (view.quiet) return;
   if (shown == 0) return say("No point matches.");
-  if (is_table) say_how_to_read(sheet);
-  if (!left_out.empty()) {
-    say(fmt::format("Too long for this table: {}. See `oddsmith show {} --columns {}`.",
-                    printable(join(left_out, ", ")), shell_word(path.string()),
-                    shell_word(left_out.front())));
-  }
+  if (is_table) say_how_to_read(has_kind(sheet, kStandardErrorKind), has_kind(sheet, kLimitKind));
+  say_too_long(too_long, path);
 }
 
-void say_statuses(const Summary& summary) {
-  constexpr std::array<std::array<std::string_view, 2>, kStatusNames.size()> kSayings{
-      {{},
-       {"may never finish", "may never finish"},
-       {"is invalid", "are invalid"},
-       {"is too large (too_large)", "are too large (too_large)"},
-       {"did not converge (not_converged)", "did not converge (not_converged)"}}};
-  for (std::size_t s = 1; s < kSayings.size(); ++s) {
-    const StatusGroup& group = summary.statuses[s];
-    if (group.count == 0) continue;
-    const std::string place =
-        fmt::format(", {}at {}", group.count > 1 ? "the first " : "", printable(group.first_point));
-    say(fmt::format("{} {}{}{}{}", counted(group.count, "point"), kSayings[s][group.count > 1],
-                    group.first_point.empty() ? "" : place, group.first_reason.empty() ? "." : ": ",
-                    printable(group.first_reason)));
+void print_briefly(const ResultReader& reader, const std::filesystem::path& path, bool quiet) {
+  const std::uint64_t points = reader.points();
+  const std::uint64_t rows = points <= kMostRowsInFull ? points : kBriefRows;
+  Sheet sheet = sheet_of_points(reader);
+  const std::vector<std::string> too_long = add_usual_columns(reader, sheet);
+  Page page(sheet);
+  Selection(reader, {.top = rows}, {}).visit(sheet, [&](Row row) { page.add(row); });
+  const BriefTable table = brief_table(page, terminal_width(stdout).value_or(kBriefWidth));
+  print_out(table.text);
+  if (quiet) return;
+  const auto shows = [&](std::string_view sign) {
+    return table.text.find(sign) != std::string::npos;
+  };
+  say_how_to_read(shows(" ± "), has_kind(sheet, kLimitKind) && shows(" to "));
+  std::vector<std::string> more;
+  if (rows < points) more.push_back(counted(points - rows, "more point"));
+  if (!table.left_out.empty()) more.push_back(counted(table.left_out.size(), "more metric"));
+  if (!more.empty()) {
+    say(fmt::format("{}: oddsmith show {}", join(more, " and "), shell_word(path.string())));
   }
-}
-
-void say_lines(std::string_view indent, std::string_view lines) {
-  while (!lines.empty()) {
-    const std::string_view line = lines.substr(0, lines.find('\n'));
-    say(std::string(indent) + printable(line));
-    lines.remove_prefix(std::min(line.size() + 1, lines.size()));
-  }
-}
-
-/// A run says these even with --quiet: without them a number could be taken for more than it is.
-void say_warnings(const Summary& summary, std::uint64_t points) {
-  say_lines("Note: ", summary.caveats);
-  if (summary.answered < points) {
-    say(fmt::format("No answer for {} of {}.", with_commas(points - summary.answered),
-                    counted(points, "point")));
-  }
-  say_statuses(summary);
-  if (summary.disagreeing == 0) return;
-  say(fmt::format("Simulation and the exact method disagree at {}:",
-                  counted(summary.disagreeing, "point")));
-  say_lines("  ", summary.disagreements);
+  say_too_long(too_long, path);
 }
 
 }  // namespace
@@ -140,13 +136,12 @@ void show_result(const std::filesystem::path& path, const View& view) {
 int sum_up(const std::filesystem::path& path, bool is_new, double seconds, bool quiet) {
   const ResultReader reader(path);
   const std::uint64_t points = reader.points();
-  const std::uint64_t rows = points <= kRowsInFull ? points : kRowsOfALongResult;
-  print_rows(reader, path, {.query = {.top = rows}, .quiet = quiet});
-  if (rows < points && !quiet) {
-    say(fmt::format(
-        "These are the first {} of {}. `oddsmith show {}` can filter and sort them all.", rows,
-        counted(points, "point"), shell_word(path.string())));
+  if (points == 1) {
+    print_rows(reader, path, {.quiet = quiet});
+  } else {
+    print_briefly(reader, path, quiet);
   }
+  // Even under --quiet: without these, a number could be taken for more than it is.
   const Summary summary = reader.summary();
   say_warnings(summary, points);
   if (!quiet) {

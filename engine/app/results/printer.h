@@ -18,8 +18,8 @@ class Printer {
 };
 
 /// For people: rounded, lined up, and each simulated value with its error.
-/// Unless `in_full`, it leaves out what would say nothing, such as a status that is always `ok`.
-std::unique_ptr<Printer> table_printer(const Sheet& sheet, bool in_full);
+/// It leaves out what would say nothing, such as a status that is always `ok`, unless `asked_for`.
+std::unique_ptr<Printer> table_printer(const Sheet& sheet, std::vector<std::string> asked_for);
 
 /// Every digit. Excel opens it rightly, and takes no text for a formula.
 std::unique_ptr<Printer> csv_printer(const Sheet& sheet);

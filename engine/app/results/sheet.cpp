@@ -72,6 +72,12 @@ const Field* Sheet::find(std::string_view name) const {
   return found == fields_.end() ? nullptr : &*found;
 }
 
+const Field* Sheet::exact_twin(const Field& field) const {
+  const Field* twin =
+      field.is_simulated() ? find(field.name.substr(field.name.find('_') + 1)) : nullptr;
+  return twin != nullptr && twin->array != nullptr && twin->width == field.width ? twin : nullptr;
+}
+
 std::size_t Sheet::page_rows() const { return (1 << 18) / (width_ + 1) + 1; }
 
 void Sheet::visit(std::span<const std::uint64_t> points,

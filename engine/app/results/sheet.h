@@ -24,6 +24,8 @@ struct Field {
 
   /// "mean", "win[2]" or "trajectory[3, x]"
   std::string cell_name(std::size_t cell) const;
+  bool is_simulated() const { return array != nullptr && name.starts_with("sim_"); }
+  bool is_by_seat() const { return labels.size() == 1 && array->own_axes[0].name == "seat"; }
   /// Null unless `value` stands for a text.
   const std::string* text_of(double value) const;
 };
@@ -44,6 +46,8 @@ class Sheet {
 
   const std::vector<Field>& fields() const { return fields_; }
   const Field* find(std::string_view name) const;
+  /// `mean` for `sim_mean`, if the sheet has it; else null.
+  const Field* exact_twin(const Field& field) const;
   std::size_t width() const { return width_; }
   std::uint64_t points() const { return reader_->points(); }
   /// As many rows as make a few megabytes.

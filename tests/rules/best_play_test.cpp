@@ -165,8 +165,7 @@ std::vector<Place> random_game(std::mt19937& random, bool two_sides,
 }
 
 void expect_same(double found, double truth) {
-  std::isinf(truth) ? [&] { EXPECT_EQ(found, truth); }()
-                    : [&] { EXPECT_NEAR(found, truth, 1e-9); }();
+  EXPECT_TRUE(found == truth || std::abs(found - truth) < 1e-9) << found << " is not " << truth;
 }
 
 void expect_brute_force_agrees(Aim aim, bool two_sides, const std::vector<double>& costs) {
@@ -294,6 +293,24 @@ TEST(BestPlay, ALargeTangledComponentMatchesValueIteration) {
   const Played played = play(places, kMostWins);
   EXPECT_TRUE(played.converged);
   EXPECT_NEAR(played.value, values[0], 1e-10);
+}
+
+TEST(BestPlay, ALongGameInALargeComponentKeepsItsDigits) {
+  // Wherever an option leads, only its chance of ending matters, so two of the three tie.
+  std::mt19937 random(5);
+  std::vector<Place> places(2000);
+  for (Place& place : places) {
+    for (const double ending : {0.9999999e-6, 1e-6, 1e-6}) {
+      Option& option = place.options.emplace_back(Option{{kWon, ending, 1}});
+      for (int k = 0; k < 3; ++k) {
+        option.push_back({std::int64_t(random() % places.size()), (1 - ending) / 3, 1});
+      }
+    }
+  }
+  const Played played = play(places, kLeastCost);
+  EXPECT_TRUE(played.converged);
+  EXPECT_NEAR(played.value, 1e6, 1e-3);
+  EXPECT_NE(played.policy[0], 0);
 }
 
 }  // namespace

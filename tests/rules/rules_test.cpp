@@ -93,18 +93,36 @@ TEST(Rules, HanoiTakesOneLessThanAPowerOfTwo) {
   EXPECT_NEAR(game("sd"), 0, 1e-9);
 }
 
-TEST(Rules, PigMatchesNellerAndPresser) {
-  // "Optimal Play of the Dice Game Pig" (2004) works the game to 2 by hand: the first player wins
-  // unless both roll a 1 first. The game to 20 is from value iteration.
+/// The first player's chance, by iterating the equations of Neller and Presser, "Optimal Play of
+/// the Dice Game Pig" (2004).
+double pig_to_twenty() {
+  constexpr int kGoal = 20;
+  double wins[kGoal][kGoal][kGoal] = {};
+  for (int round = 0; round < 100; ++round) {
+    for (int state = kGoal * kGoal * kGoal; state-- > 0;) {
+      const int mine = state / kGoal / kGoal, theirs = state / kGoal % kGoal, pot = state % kGoal;
+      if (mine + pot >= kGoal) continue;
+      double roll = 1 - wins[theirs][mine][0];
+      for (int d = 2; d <= 6; ++d) roll += mine + pot + d < kGoal ? wins[mine][theirs][pot + d] : 1;
+      const double hold = pot > 0 ? 1 - wins[theirs][mine + pot][0] : 0;
+      wins[mine][theirs][pot] = std::max(roll / 6, hold);
+    }
+  }
+  return wins[0][0][0];
+}
+
+TEST(Rules, PigMatchesValueIteration) {
   const Answers game(example("pig", R"([sweep]
     goal = [2, 20]
     [analysis]
     method = "both"
     games = 20000
     metrics = ["end_first"])"));
+  // To 2, the first to roll anything but a 1 wins.
   EXPECT_NEAR(game("end_first", 0), 6.0 / 7, 1e-12);
-  EXPECT_NEAR(game("end_first", 1), 0.615558549805, 1e-11);
-  EXPECT_LT(game.errors_from("end_first", 0.615558549805, 1), 4);
+  const double truth = pig_to_twenty();
+  EXPECT_NEAR(game("end_first", 1), truth, 1e-11);
+  EXPECT_LT(game.errors_from("end_first", truth, 1), 4);
 }
 
 void expect_same_lengths(const Answers& one, const Answers& other) {

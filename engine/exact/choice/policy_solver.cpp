@@ -8,10 +8,14 @@ namespace {
 constexpr std::uint32_t kUnseen = ~std::uint32_t{0};
 constexpr std::uint32_t kOnPath = kUnseen - 1;
 
-/// Multiplications to spend on elimination. Nothing stands behind it in Quad, so that gets more.
-template <typename Real>
-std::size_t work_limit(std::size_t links) {
-  return 16 * links + (std::is_same_v<Real, double> ? 2'000'000 : 40'000'000);
+/// Multiplications to spend on elimination.
+std::size_t work_limit(std::size_t links) { return 16 * links + 2'000'000; }
+
+/// Solves for the part of `amounts` that has `sign`: accuracy is promised only without cancelling.
+std::vector<double> solve_part(LinearSystem& system, std::vector<double> amounts, double sign) {
+  for (double& amount : amounts) amount = std::max(0.0, sign * amount);
+  if (std::ranges::max(amounts) > 0) system.solve(amounts);
+  return amounts;
 }
 
 }  // namespace
@@ -29,8 +33,7 @@ Verdict PolicySolver<Real>::solve(std::span<const std::uint32_t> policy, std::sp
     if (verdict != Verdict::kFailed) return verdict;
     fills_in_ = true;
   }
-  if constexpr (std::is_same_v<Real, double>) return solve_as_system(policy, values);
-  return Verdict::kFailed;
+  return solve_as_system(policy, values);
 }
 
 template <typename Real>
@@ -68,7 +71,7 @@ Verdict PolicySolver<Real>::eliminate(std::span<const std::uint32_t> policy,
   work_ = 0;
   for (const std::uint32_t state : order_) {
     if (!add_row(policy[state], values[state])) return Verdict::kLoops;
-    if (work_ > work_limit<Real>(game_.link_count())) return Verdict::kFailed;
+    if (work_ > work_limit(game_.link_count())) return Verdict::kFailed;
   }
   for (std::size_t rank = order_.size(); rank-- > 0;) {
     const Row& row = rows_[rank];
@@ -164,26 +167,47 @@ Verdict PolicySolver<Real>::solve_as_system(std::span<const std::uint32_t> polic
   StateMask unknown = states_that_can_end(graph);
   if (std::ranges::count(unknown, 0) > 0) return Verdict::kLoops;
   unknown.back() = 0;
-  LinearSystem system(graph, unknown, {}, {.stop = stakes_.options.stop});
-  system.factor(stakes_.weights);
-
-  // Each sign is solved apart, to keep the accuracy that is promised for one.
-  const auto part = [&](double sign) {
-    std::vector<double> amounts(graph.state_count());
-    for (std::size_t state = 0; state < values.size(); ++state) {
-      const auto amount = static_cast<double>(values[state] * game_.option(policy[state]).moving);
-      amounts[state] = std::max(0.0, sign * amount);
-    }
-    if (std::ranges::max(amounts) > 0) system.solve(amounts);
-    return amounts;
-  };
-  const std::vector<double> paid = part(1);
-  const std::vector<double> gained = part(-1);
-  for (std::size_t state = 0; state < values.size(); ++state) {
-    values[state] = paid[state] - gained[state];
+  const std::vector<Real> constants(values.begin(), values.end());
+  // What had to iterate for one policy will for the next, so no more plans are tried on it.
+  Solver solver = accuracy_.solver == Solver::kBicgstab ? Solver::kBicgstab : Solver::kAuto;
+  while (true) {
+    LinearSystem system(graph, unknown, {}, {.solver = solver, .stop = stakes_.options.stop});
+    system.factor(stakes_.weights);
+    refine(system, policy, constants, values);
+    if (accuracy_.converged) return Verdict::kSolved;
+    if (std::exchange(solver, Solver::kAuto) == Solver::kAuto) return Verdict::kFailed;
   }
-  accuracy_ = system.accuracy(0);
-  return accuracy_.converged ? Verdict::kSolved : Verdict::kFailed;
+}
+
+/// The system works in doubles. Solving it again for what is left over gives further digits.
+template <typename Real>
+void PolicySolver<Real>::refine(LinearSystem& system, std::span<const std::uint32_t> policy,
+                                std::span<const Real> constants, std::span<Real> values) {
+  constexpr int kRounds = std::is_same_v<Real, double> ? 1 : 3;
+  constexpr double kLeastError = 1e-15;
+  constexpr double kEnough = 1e-19;
+  std::ranges::fill(values, Real{0});
+  std::vector<double> left_over(values.size() + 1);
+  std::vector<double> sizes(values.size());
+  for (int round = 0; round < kRounds; ++round) {
+    for (std::size_t state = 0; state < values.size(); ++state) {
+      Real left = constants[state] - values[state];
+      for (const Link& link : game_.links(policy[state])) left += link.chance * values[link.to];
+      left_over[state] = static_cast<double>(left * game_.option(policy[state]).moving);
+    }
+    const std::vector<double> paid = solve_part(system, left_over, 1);
+    const std::vector<double> gained = solve_part(system, left_over, -1);
+    double change = 0;
+    for (std::size_t state = 0; state < values.size(); ++state) {
+      values[state] += paid[state] - gained[state];
+      const double size = paid[state] + gained[state];
+      if (round == 0) sizes[state] = size;
+      if (sizes[state] > 0) change = std::max(change, size / sizes[state]);
+    }
+    accuracy_ = system.accuracy(0);
+    accuracy_.error = change * std::max(accuracy_.error, kLeastError);
+    if (!accuracy_.converged || accuracy_.error < kEnough) return;
+  }
 }
 
 template class PolicySolver<double>;

@@ -17,7 +17,7 @@ enum class Verdict : std::uint8_t {
 
 /// Finds what a policy of a subgame comes to. A policy serves only once, so no plan is made: states
 /// are eliminated in depth-first finishing order, with no subtraction. If that fills in too much, a
-/// LinearSystem takes over, in doubles only. Keeps its memory from one subgame to the next.
+/// LinearSystem takes over. Keeps its memory from one subgame to the next.
 template <typename Real>
 class PolicySolver {
  public:
@@ -52,6 +52,8 @@ class PolicySolver {
   void substitute(std::uint32_t rank, Real chance, Row& into);
   StateGraph graph_of(std::span<const std::uint32_t> policy) const;
   Verdict solve_as_system(std::span<const std::uint32_t> policy, std::span<Real> values);
+  void refine(LinearSystem& system, std::span<const std::uint32_t> policy,
+              std::span<const Real> constants, std::span<Real> values);
 
   const Stakes& stakes_;
   const Subgame<Real>& game_;

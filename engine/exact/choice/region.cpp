@@ -14,12 +14,16 @@ std::vector<std::uint32_t> places_of(const Components& components) {
   return places;
 }
 
-/// Writes best play in `component` if it is beyond doubt, or if this is the `last_try`.
+/// Chasing smaller gains than this takes many rounds, and matters only in very long games.
+constexpr double kSlightGain = 1e-15;
+
+/// Goes on from the strategy found so far. Writes the values only if they are beyond doubt, or if
+/// this is the `last_try`.
 template <typename Real>
-bool solve_component(StrategyIteration<Real>& iteration, std::size_t component, bool last_try,
-                     std::span<double> values, Findings& findings) {
+bool solve_component(StrategyIteration<Real>& iteration, std::size_t component, double least_gain,
+                     bool last_try, std::span<double> values, Findings& findings) {
   iteration.begin(component, findings.strategy);
-  const bool solved = iteration.optimise() == Verdict::kSolved;
+  const bool solved = iteration.optimise(least_gain) == Verdict::kSolved;
   const Accuracy accuracy = solved ? iteration.accuracy() : Accuracy{.converged = false};
   if (solved) iteration.write(findings.strategy);
   if (!accuracy.converged && !last_try) return false;
@@ -62,9 +66,9 @@ void Region::solve(const Strategy& start, Findings& findings) {
   StrategyIteration<double> fast(stakes_, components_, places_);
   StrategyIteration<Quad> precise(stakes_, components_, places_);
   for (std::size_t component = 0; component < components_.size(); ++component) {
-    if (!solve_component(fast, component, false, stakes_.values, findings)) {
-      solve_component(precise, component, true, stakes_.values, findings);
-    }
+    if (solve_component(fast, component, 0, false, stakes_.values, findings)) continue;
+    if (solve_component(precise, component, kSlightGain, false, stakes_.values, findings)) continue;
+    solve_component(precise, component, 0, true, stakes_.values, findings);
   }
 }
 

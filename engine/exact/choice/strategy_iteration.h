@@ -22,7 +22,7 @@ class StrategyIteration {
   /// Finds the values of the policy as it stands.
   Verdict evaluate();
   /// Improves the policy until neither side can, by more than `least_gain` of a value.
-  Verdict optimise(double least_gain = 0);
+  Verdict optimise(double least_gain);
   /// After `optimise`: how far best play may be from the policy, relative to the values.
   Accuracy accuracy();
 

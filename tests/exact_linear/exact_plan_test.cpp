@@ -87,7 +87,7 @@ TEST(Moments, AFixedTotalHasNoSpreadAtAll) {
 }
 
 TEST(Moments, ASmallSpreadSurvivesALargeMean) {
-  const Chain chain(3, {{0, 1, 1, 1e9}, {1, 2, 0.5, 0}, {1, 2, 0.5, 1}});
+  const Chain chain(3, {{0, 1, 1, 1e13}, {1, 2, 0.5, 0}, {1, 2, 0.5, 1}});
   EXPECT_THAT(Planned(chain, {"sd_gold"}).numbers, near({0.5}));
 }
 

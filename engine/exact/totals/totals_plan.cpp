@@ -157,7 +157,8 @@ Estimates TotalsPlan::sd(const Weights& weights, std::size_t counter) {
     if (!(sds.values[lane] > 0 && sds.values[lane] < 1e-8 * size)) continue;
     const double least = extremes().least(weights, counter, lane);
     const double most = extremes().most(weights, counter, lane);
-    if (most - least <= kTie * std::abs(means[lane])) sds.values[lane] = 0;
+    const double rounding = is_whole(least) && is_whole(most) ? 0 : kTie * std::abs(means[lane]);
+    if (most - least <= rounding) sds.values[lane] = 0;
   }
   return sds;
 }

@@ -7,8 +7,9 @@ namespace {
 
 /// The plain loop for workloads/race-passive.toml. Items are balls.
 void race_passive(benchmark::State& state) {
-  constexpr int kBalls = 100;
+  constexpr int kBalls = 1666;
   constexpr double kSpacing = 800;
+  constexpr double kLastRoad = 400'000 / 0.3 - kBalls * kSpacing;
   constexpr double kEnergyShare = 2.5 / 3.5;
   constexpr double kCriticalSpeed = 977.29435;
   std::mt19937_64 generator(1);
@@ -24,7 +25,7 @@ void race_passive(benchmark::State& state) {
       speed *= uniform(generator) < kEnergyShare ? 1.1 : 0.8;
       top_speed = std::max(top_speed, speed);
     }
-    total_time += time;
+    total_time += time + kLastRoad / speed;
     too_fast += top_speed > kCriticalSpeed ? 1 : 0;
   }
   benchmark::DoNotOptimize(total_time);

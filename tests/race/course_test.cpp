@@ -97,6 +97,16 @@ TEST(Skilled, NeverPressesFasterThanTheKeysAllow) {
   EXPECT_NEAR(answers("sim_mean_presses"), 2 * answers("sim_mean"), 1);
 }
 
+TEST(Skilled, TheBalancedExampleMeetsItsAimsOnAFreshSeed) {
+  Config config = load_config("race-balanced");
+  apply_setting(config, "seed=90210");
+  const Answers answers(config.text());
+  EXPECT_NEAR(answers("sim_mean"), 60 * 60, 5 * 60 - 4 * answers("sim_mean_se"));
+  EXPECT_NEAR(answers("sim_average_speed"), 370, 37 - 4 * answers("sim_average_speed_se"));
+  EXPECT_LT(answers("sim_too_fast"), 0.005);
+  EXPECT_GT(answers("sim_swing"), 0.15 + 4 * answers("sim_swing_se"));
+}
+
 TEST(Course, EnergyRunsOutBetweenTwoBalls) {
   const Answers answers(config_of("speed = 370\nboost = 0\nphase = [{ spacing = 800, energy = 1 }]",
                                   kCounters + ", 'within_400_km', 'end_energy'",

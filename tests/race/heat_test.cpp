@@ -60,6 +60,10 @@ INSTANTIATE_TEST_SUITE_P(
         two_phases("driver = 'skilled'\nreaction = 0.05\nkeys_per_second = 3\nscreen_width = 70",
                    "spacing = 'speed * 1.5'\nspread = 'mod(balls, 50)'\n"
                    "energy = 'if(speed < 500, sqrt(500 - speed), 0)'\nobstacle = 9"),
+        two_phases("",
+                   "until = 'balls == 90 or km > 20 or speed < 99'\nspacing = 800\n"
+                   "spread = 25\nenergy = 2\nobstacle = 1"),
+        two_phases("driver = 'skilled'", "spacing = 700\nspread = 25\nenergy = 1\nobstacle = 1"),
         two_phases("boost = 9\npenalty = 0.9",
                    "spacing = 10\nenergy = 'not (km > 2 and -abs(speed) != 1)'\nobstacle = 1")));
 

@@ -32,17 +32,17 @@ struct Car {
 };
 
 /// The random numbers of one race in one phase, so that they stay with its balls whatever other
-/// races and phases do. This is xoroshiro128++ (Blackman and Vigna, "Scrambled linear pseudorandom
+/// races and phases do. This is xoroshiro128+ (Blackman and Vigna, "Scrambled linear pseudorandom
 /// number generators", 2021), seeded from a RandomStream.
 struct Dice {
   std::uint64_t low = 0;
   std::uint64_t high = 0;
 
   std::uint64_t next() {
-    const std::uint64_t word = std::rotl(low + high, 17) + low;
+    const std::uint64_t word = low + high;
     high ^= low;
-    low = std::rotl(low, 49) ^ high ^ (high << 21);
-    high = std::rotl(high, 28);
+    low = std::rotl(low, 24) ^ high ^ (high << 16);
+    high = std::rotl(high, 37);
     return word;
   }
 };

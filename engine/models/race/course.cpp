@@ -28,8 +28,7 @@ Car Course::start() const {
 
 Ball Course::draw(std::size_t phase, const Car& car, Dice& dice) const {
   const Deal deal = phases_[phase].deal(car);
-  Ball ball{.is_energy = share_of(dice.next()) * (deal.energy + deal.obstacle) < deal.energy,
-            .spacing = deal.spacing};
+  Ball ball{.is_energy = deal.gives_energy(share_of(dice.next())), .spacing = deal.spacing};
   if (phases_[phase].spreads()) {
     const std::uint64_t word = dice.next();
     ball.offset = share_of(word) * (word % 2 == 0 ? deal.spread : -deal.spread);

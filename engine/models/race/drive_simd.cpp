@@ -18,8 +18,11 @@ using Real = hn::Vec<decltype(kReals)>;
 using Word = hn::Vec<decltype(kWords)>;
 using Mask = hn::Mask<decltype(kReals)>;
 
+constexpr int kSprint = 16;
+/// The most balls of one vector between two looks at the stop token.
+constexpr int kLongRun = 4096;
+
 HWY_INLINE Real all(double value) { return hn::Set(kReals, value); }
-HWY_INLINE Real one_if(Mask mask) { return hn::IfThenElseZero(mask, all(1)); }
 HWY_INLINE Mask between(Real value, double low, double high) {
   return hn::And(value >= all(low), value <= all(high));
 }
@@ -29,12 +32,18 @@ struct LaneDice {
   Word low;
   Word high;
 
-  HWY_INLINE Real share() {
-    const Word word = hn::RotateRight<64 - 17>(low + high) + low;
+  /// The 52 bits that share_of reads.
+  HWY_INLINE Word steps() {
+    const Word word = low + high;
     high = hn::Xor(high, low);
-    low = hn::Xor(hn::Xor(hn::RotateRight<64 - 49>(low), high), hn::ShiftLeft<21>(high));
-    high = hn::RotateRight<64 - 28>(high);
-    return hn::Or(hn::BitCast(kReals, hn::ShiftRight<12>(word)), all(1)) - all(1);
+    low = hn::Xor(hn::Xor(hn::RotateRight<64 - 24>(low), high), hn::ShiftLeft<16>(high));
+    high = hn::RotateRight<64 - 37>(high);
+    return hn::ShiftRight<12>(word);
+  }
+  HWY_INLINE Real share() { return hn::Or(hn::BitCast(kReals, steps()), all(1)) - all(1); }
+  HWY_INLINE Mask under(std::int64_t end) {
+    constexpr hn::RebindToSigned<decltype(kReals)> kWholes;
+    return hn::RebindMask(kReals, hn::BitCast(kWholes, steps()) < hn::Set(kWholes, end));
   }
 };
 
@@ -152,12 +161,14 @@ struct Drive {
         hn::Or(hn::And(balls.steers, collects), hn::AndNot(balls.steers, balls.touches));
   }
 
-  HWY_INLINE static Real effect(const Balls& balls, double energy, double obstacle, double miss) {
-    return hn::IfThenElse(balls.touches,
-                          hn::IfThenElse(balls.is_energy, all(energy), all(obstacle)), all(miss));
+  template <bool kMayMiss>
+  HWY_INLINE static Real effect(const Balls& balls, Real energy, Real obstacle, Real miss) {
+    const Real touched = hn::IfThenElse(balls.is_energy, energy, obstacle);
+    return kMayMiss ? hn::IfThenElse(balls.touches, touched, miss) : touched;
   }
 
-  template <bool kSkilled, bool kWatched>
+  /// All of a ball's effects but on the counts of balls and presses, and on the top speed.
+  template <bool kMayMiss, bool kSkilled, bool kWatched>
   HWY_INLINE void pass(const Balls& balls, Racers<kSkilled, kWatched>& cars) const {
     const Real time = balls.spacing / cars.speed;
     if (kWatched && rules.keeps_band) {
@@ -167,22 +178,20 @@ struct Drive {
       cars.swing_time += time;
       cars.swing_sum += time * cars.log_speed;
       cars.swing_squares += time * cars.log_speed * cars.log_speed;
-      cars.log_speed += effect(balls, log_steps[0], log_steps[1], 0);
+      cars.log_speed += effect<kMayMiss>(balls, all(log_steps[0]), all(log_steps[1]), all(0));
     }
     cars.time += time;
     cars.road += balls.spacing;
-    cars.balls += all(1);
-    cars.speed *= effect(balls, up, down, 1);
-    cars.top_speed = hn::Max(cars.top_speed, cars.speed);
-    cars.obstacles += one_if(hn::AndNot(balls.is_energy, balls.touches));
-    if (kSkilled) cars.presses += one_if(balls.steers);
+    cars.speed *= effect<kMayMiss>(balls, all(up), all(down), all(1));
+    cars.obstacles += effect<kMayMiss>(balls, all(0), all(1), all(0));
   }
 
+  /// For cars whose speed has been from `slowest` to `fastest`.
   template <typename Cars>
-  HWY_INLINE Mask is_calm(const Cars& cars) const {
+  HWY_INLINE Mask is_calm(const Cars& cars, Real slowest, Real fastest) const {
     const Calm& calm = rules.calm;
     return hn::And(
-        hn::And(cars.speed > all(calm.slowest), cars.speed < all(calm.ends[kSpeed])),
+        hn::And(slowest > all(calm.slowest), fastest < all(calm.ends[kSpeed])),
         hn::And(hn::And(cars.balls < all(calm.ends[kBalls]), cars.road < all(calm.ends[kRoad])),
                 cars.time < all(calm.ends[kTime])));
   }
@@ -204,13 +213,60 @@ HWY_INLINE unsigned bits_of(Mask mask) {
   return bits[0];
 }
 
+HWY_INLINE Mask live_at(const Lanes& lanes, std::size_t slot) {
+  return hn::FirstN(kReals, std::min(lanes.count - slot, hn::Lanes(kReals)));
+}
+
+/// The energy surely lasts for any road under this.
+HWY_INLINE Real last_road_at(const Lanes& lanes, std::size_t slot) {
+  const Row& reach = lanes.cars[offsetof(Car, reach) / sizeof(double)];
+  return hn::Load(kReals, &reach.at[slot]) * all(1 - kTie);
+}
+
+/// Comparisons are half the cost of a passive driver's ball. So this plays kSprint balls at a time
+/// without any, and keeps them only if every racer of the vector stayed calm throughout.
+template <bool kMayMiss, bool kWatched>
+HWY_INLINE void sprint(const Drive& drive, const Cuts& cuts, Lanes& lanes, std::size_t slot) {
+  const Mask live = live_at(lanes, slot);
+  Racers<false, kWatched> cars{};
+  cars.each(lanes, slot, Load());
+  const double furthest = hn::GetLane(hn::MaxOfLanes(kReals, hn::IfThenElseZero(live, cars.balls)));
+  const double room = std::clamp<double>(drive.rules.calm.ends[kBalls] - furthest - 1, 0, kLongRun);
+  Balls balls{.spacing = all(drive.rules.spacing->at[0])};
+  for (int left = static_cast<int>(room); left > 0; left -= kSprint) {
+    const int length = std::min(left, kSprint);
+    Real slowest = all(kInfinity);
+    Real fastest = all(0);
+    for (int ball = 0; ball < length; ++ball) {
+      balls.is_energy = cars.dice.under(cuts.energy);
+      if (kMayMiss) balls.touches = cars.dice.under(cuts.touch);
+      drive.pass<kMayMiss>(balls, cars);
+      slowest = hn::Min(slowest, cars.speed);
+      fastest = hn::Max(fastest, cars.speed);
+    }
+    cars.balls += all(length);
+    cars.top_speed = hn::Max(cars.top_speed, fastest);
+    const Mask calm =
+        hn::And(drive.is_calm(cars, slowest, fastest), cars.road < last_road_at(lanes, slot));
+    if (!hn::AllFalse(kReals, hn::AndNot(calm, live))) return;
+    cars.each(lanes, slot, Store{live});
+  }
+}
+
+template <bool kMayMiss, bool kWatched>
+HWY_NOINLINE void sprint_all(const LaneRules& rules, const Cuts& cuts, Lanes& lanes) {
+  const Drive drive(rules);
+  for (std::size_t slot = 0; slot < lanes.count; slot += hn::Lanes(kReals)) {
+    sprint<kMayMiss, kWatched>(drive, cuts, lanes, slot);
+  }
+}
+
 /// Plays up to `most` balls on one vector, stopping with the first that halts one of its racers.
 template <bool kSkilled, bool kWatched>
 HWY_INLINE void drive_vector(const Drive& drive, int most, Lanes& lanes, std::size_t slot,
                              std::vector<Halt>& halts) {
-  const Mask live = hn::FirstN(kReals, std::min(lanes.count - slot, hn::Lanes(kReals)));
-  const Real last_road =
-      hn::Load(kReals, &lanes.cars[offsetof(Car, reach) / sizeof(double)].at[slot]) * all(1 - kTie);
+  const Mask live = live_at(lanes, slot);
+  const Real last_road = last_road_at(lanes, slot);
   Racers<kSkilled, kWatched> cars{};
   cars.each(lanes, slot, Load());
   Mask played = live;
@@ -226,8 +282,11 @@ HWY_INLINE void drive_vector(const Drive& drive, int most, Lanes& lanes, std::si
       ball = most;
     }
     cars.dice = dice;
-    drive.pass(balls, cars);
-    calm = drive.is_calm(cars);
+    drive.pass<true>(balls, cars);
+    cars.balls += all(1);
+    cars.top_speed = hn::Max(cars.top_speed, cars.speed);
+    if (kSkilled) cars.presses += hn::IfThenElseZero(balls.steers, all(1));
+    calm = drive.is_calm(cars, cars.speed, cars.speed);
     if (HWY_UNLIKELY(!hn::AllFalse(kReals, hn::AndNot(calm, live)))) break;
   }
   cars.each(lanes, slot, Store{played});
@@ -241,9 +300,8 @@ HWY_INLINE void drive_vector(const Drive& drive, int most, Lanes& lanes, std::si
 
 template <bool kSkilled, bool kWatched>
 HWY_NOINLINE void drive_all(const LaneRules& rules, Lanes& lanes, std::vector<Halt>& halts) {
-  constexpr int kLongestRun = 4096;
   const Drive drive(rules);
-  const int most = rules.until_is_calm && !rules.deal_varies ? kLongestRun : 1;
+  const int most = !rules.is_steady() ? 1 : rules.cuts ? kSprint : kLongRun;
   for (std::size_t slot = 0; slot < lanes.count; slot += hn::Lanes(kReals)) {
     drive_vector<kSkilled, kWatched>(drive, most, lanes, slot, halts);
   }
@@ -251,6 +309,11 @@ HWY_NOINLINE void drive_all(const LaneRules& rules, Lanes& lanes, std::vector<Ha
 
 void drive(const LaneRules& rules, Lanes& lanes, std::vector<Halt>& halts) {
   const bool watched = rules.keeps_band || rules.keeps_swing;
+  if (rules.cuts) {
+    const auto spread = watched ? sprint_all<true, true> : sprint_all<true, false>;
+    const auto ahead = watched ? sprint_all<false, true> : sprint_all<false, false>;
+    (rules.spreads ? spread : ahead)(rules, *rules.cuts, lanes);
+  }
   const auto skilled = watched ? drive_all<true, true> : drive_all<true, false>;
   const auto passive = watched ? drive_all<false, true> : drive_all<false, false>;
   (rules.course.skilled() ? skilled : passive)(rules, lanes, halts);

@@ -102,7 +102,7 @@ double number_of(const Metric& metric, const Outcomes& outcomes) {
     case Statistic::kQuantile:
       return quantile_of(chances(), metric.argument);
     case Statistic::kWithin:
-      return chance_between(chances(), -1, metric.argument) /
+      return chance_between(chances(), -1, metric.argument * (1 + kTie)) /
              chance_between(chances(), -1, kInfinity);
     case Statistic::kPmfTail:
       return chance_between(chances(), metric.argument, kInfinity);

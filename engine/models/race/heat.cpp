@@ -9,7 +9,7 @@ namespace {
 
 /// Two words for each game.
 std::vector<std::uint64_t> seeds_of(StreamAddress address, std::size_t phase, std::size_t games) {
-  address.purpose = static_cast<std::uint32_t>(phase);
+  address.purpose = address.purpose << 16 | static_cast<std::uint32_t>(phase);
   std::vector<std::uint64_t> words(2 * games);
   RandomStream(address).fill(words);
   return words;
@@ -39,6 +39,9 @@ class PhaseOnLanes {
     if (const std::optional<Calm> narrow = rules_.calm.without(phase_.until.root())) {
       rules_.calm = *narrow;
       rules_.until_is_calm = true;
+    }
+    if (rules_.is_steady() && !course.skilled()) {
+      rules_.cuts.emplace(phase_.deal({}), course.constants().contact());
     }
   }
 

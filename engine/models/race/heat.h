@@ -22,7 +22,8 @@ struct Kept {
   bool swing = false;
 };
 
-/// Plays the first `games` races at `address` on SIMD lanes. Throws InputError and Stopped.
+/// Plays the first `games` races at `address` on SIMD lanes. The address's purpose, which is under
+/// 2^16, tells apart the heats of a block. Throws InputError and Stopped.
 std::vector<Finish> play_heat(const Course& course, const StreamAddress& address, std::size_t games,
                               Kept kept, const SimulationOptions& options);
 

@@ -1,8 +1,27 @@
 #include "models/race/lanes.h"
 
+#include <algorithm>
 #include <cstring>
+#include <ranges>
 
 namespace oddsmith::race {
+namespace {
+
+/// For how many steps of share_of `holds`, which is true up to some share and false beyond.
+template <typename Test>
+std::int64_t steps_where(Test holds) {
+  const auto steps = std::views::iota(std::int64_t{0}, std::int64_t{1} << 52);
+  const auto end = std::ranges::partition_point(steps, [&](std::int64_t step) {
+    return holds(share_of(static_cast<std::uint64_t>(step) << 12));
+  });
+  return static_cast<std::int64_t>(end - steps.begin());
+}
+
+}  // namespace
+
+Cuts::Cuts(const Deal& deal, double contact)
+    : energy(steps_where([&](double share) { return deal.gives_energy(share); })),
+      touch(steps_where([&](double share) { return share * deal.spread <= contact; })) {}
 
 Racer Lanes::get(std::size_t slot) const {
   Racer racer{.dice = {dice_low[slot], dice_high[slot]}, .game = games[slot]};

@@ -39,8 +39,20 @@ struct Lanes {
   std::size_t count = 0;
 };
 
+/// A deal that never changes, as the counts of the steps of share_of that give an energy ball, and
+/// a ball in the car's path.
+struct Cuts {
+  Cuts(const Deal& deal, double contact);
+
+  std::int64_t energy;
+  std::int64_t touch;
+};
+
 /// All that the next ball of every slot depends on.
 struct LaneRules {
+  /// No expression must be evaluated between balls.
+  bool is_steady() const { return until_is_calm && !deal_varies; }
+
   const Course& course;
   Calm calm;
   bool until_is_calm = false;  ///< `until` does not hold within `calm`.
@@ -48,6 +60,7 @@ struct LaneRules {
   bool spreads = false;
   bool keeps_band = false;
   bool keeps_swing = false;
+  std::optional<Cuts> cuts;  ///< For a passive driver under steady rules.
   const Row* spacing = nullptr;
   const Row* spread = nullptr;
   const Row* energy = nullptr;
@@ -63,7 +76,7 @@ struct Halt {
 };
 
 /// Plays balls to the same bits as Course::draw and Course::drive: one for every racer, or many if
-/// no expression must be evaluated between them. `halts` come in the order of their slots.
+/// the rules are steady. `halts` come in the order of their slots.
 void drive_lanes(const LaneRules& rules, Lanes& lanes, std::vector<Halt>& halts);
 
 /// One operation on rows. kIf takes three; others take one or two and repeat the first.

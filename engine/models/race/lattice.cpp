@@ -151,9 +151,9 @@ class Lattice {
   void finish(const Node& node, Progress progress) {
     outcomes_.time.merge(node.timing());
     outcomes_.endings[index(ending_of(progress))] += node.chance;
-    const Totals totals = totals_of(node.car, course_.constants());
-    for (std::size_t counter = by_time_ || extreme_ ? 0 : 1; counter < totals.size(); ++counter) {
-      outcomes_.totals[counter][totals[counter]] += node.chance;
+    for (const Counter counter : {kSeconds, kBallsPassed, kObstaclesHit, kPresses, kKm}) {
+      if (counter == kSeconds && !by_time_ && !extreme_) continue;
+      outcomes_.totals[counter][total_of(counter, node.car, course_.constants())] += node.chance;
       if (outcomes_.totals[counter].size() > kMaxTotals) {
         throw TooLarge("the races end in over {} different ways", with_commas(kMaxTotals));
       }

@@ -38,7 +38,7 @@ struct Outcomes {
   Timing warm_up;
   std::array<double, 2> endings{};
   /// By counter, the chance of each total.
-  std::array<std::map<double, double>, std::tuple_size_v<Totals>> totals;
+  std::array<std::map<double, double>, kCounterCount> totals;
   std::array<double, kCourseMetricCount> own{};  ///< Means, but for `warm_up`.
   double balls = 0;                              ///< Of the longest race.
 

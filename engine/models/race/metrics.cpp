@@ -1,6 +1,7 @@
 #include "models/race/metrics.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace oddsmith::race {
@@ -8,7 +9,7 @@ namespace {
 
 using Source = OwnMetric::Source;
 
-/// Takes a sum's rounding off a short decimal, so that a race of 400 km is `within_400_km`.
+/// Takes a sum's rounding off a short decimal, so that a full tank is 400 km to the last bit.
 double tidy(double value) {
   constexpr double kSteps = 1e6;
   if (value > kMaxWhole / kSteps) return value;
@@ -52,7 +53,7 @@ Vocabulary script_vocabulary() {
 Vocabulary course_vocabulary() {
   Vocabulary vocabulary = common_vocabulary();
   vocabulary.counters = {"time", "balls", "obstacles", "presses", "km"};
-  vocabulary.real_counters = {kLength, vocabulary.counters.size() - 1};
+  vocabulary.real_counters = {kSeconds, kKm};
   vocabulary.endings = {"course", "energy"};
   vocabulary.own.insert(
       vocabulary.own.end(),
@@ -79,9 +80,9 @@ bool is_formula(const Metric& metric) {
   return metric.statistic == Statistic::kOwn && metric.subject < kCommonCount;
 }
 
-Totals totals_of(const Car& car, const Constants& constants) {
-  return {tidy(car.time), car.balls, car.obstacles, car.presses,
-          tidy(car.road * constants.km_per_pixel())};
+double total_of(Counter counter, const Car& car, const Constants& constants) {
+  constexpr std::array kFields{&Car::time, &Car::balls, &Car::obstacles, &Car::presses};
+  return counter == kKm ? tidy(car.road * constants.km_per_pixel()) : car.*kFields[counter];
 }
 
 EndingId ending_of(Progress progress) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "base/metric.h"
 #include "graph/ids.h"
 #include "models/race/course.h"
@@ -30,9 +28,9 @@ Vocabulary course_vocabulary();
 const Metric* find_own(const Questions& questions, std::size_t position);
 bool is_formula(const Metric& metric);
 
-/// By counter: time, balls, obstacles, presses, km.
-using Totals = std::array<double, 5>;
-Totals totals_of(const Car& car, const Constants& constants);
+/// Positions in Vocabulary::counters.
+enum Counter : std::uint8_t { kSeconds, kBallsPassed, kObstaclesHit, kPresses, kKm, kCounterCount };
+double total_of(Counter counter, const Car& car, const Constants& constants);
 
 /// How a race ended, if it was not cut off.
 EndingId ending_of(Progress progress);

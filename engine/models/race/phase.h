@@ -20,6 +20,8 @@ struct Deal {
   double spread = 0;
   double energy = 0;
   double obstacle = 0;
+
+  bool gives_energy(double share) const { return share * (energy + obstacle) < energy; }
 };
 
 /// One `[[model.phase]]`.

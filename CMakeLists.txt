@@ -3,6 +3,8 @@ project(oddsmith VERSION 1.0.0 DESCRIPTION "Batch engine for the odds in games" 
 
 option(ODDSMITH_TESTS "Build the tests" OFF)
 option(ODDSMITH_BENCH "Build the benchmarks" OFF)
+option(ODDSMITH_FUZZ "Build the libFuzzer targets; needs clang" OFF)
+option(ODDSMITH_UNITY "Compile the files of a folder together, for a quick clean build" ON)
 option(ODDSMITH_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -27,10 +29,26 @@ if(ODDSMITH_HAS_MOVE_MAX)
   add_compile_options(-mmove-max=128 -mstore-max=128)
 endif()
 
+# Compiles the sources of `target` one folder at a time. Highway includes a kernel's file once for
+# each instruction set, so those stay apart.
+function(unite_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${ODDSMITH_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources EXCLUDE REGEX "(_simd|/version)\\.cpp$")
+  foreach(source ${sources})
+    get_filename_component(folder ${source} DIRECTORY)
+    get_filename_component(group ${folder} NAME)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 add_subdirectory(engine)
 if(ODDSMITH_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(ODDSMITH_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()
 if(ODDSMITH_BENCH)
   add_subdirectory(bench)

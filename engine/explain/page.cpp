@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <ranges>
+#include <sstream>
 
 #include "base/text.h"
 
@@ -30,9 +30,8 @@ void Page::title(std::string_view text) {
 }
 
 void Page::line(std::string_view text) {
-  for (const auto part : std::views::split(text, '\n')) {
-    if (!part.empty()) text_ += "  " + printable({part.begin(), part.end()}) + "\n";
-  }
+  std::istringstream lines{std::string(text)};
+  for (std::string part; std::getline(lines, part);) text_ += "  " + printable(part) + "\n";
 }
 
 void Page::table(Rows rows, std::size_t most) {

@@ -10,15 +10,14 @@ namespace {
 /// Marks all that `for_neighbours(state, visit)` leads to from the states that are marked.
 template <typename ForNeighbours>
 StateMask flood(StateMask marked, ForNeighbours for_neighbours) {
-  std::vector<StateId> stack;
+  // Breadth first, as the states were numbered, so that memory is read nearly in order.
+  std::vector<StateId> queue;
   for (std::size_t s = 0; s < marked.size(); ++s) {
-    if (marked[s] != 0) stack.push_back(state_id(s));
+    if (marked[s] != 0) queue.push_back(state_id(s));
   }
-  while (!stack.empty()) {
-    const StateId state = stack.back();
-    stack.pop_back();
-    for_neighbours(state, [&](StateId next) {
-      if (std::exchange(marked[index(next)], 1) == 0) stack.push_back(next);
+  for (std::size_t done = 0; done < queue.size(); ++done) {
+    for_neighbours(queue[done], [&](StateId next) {
+      if (std::exchange(marked[index(next)], 1) == 0) queue.push_back(next);
     });
   }
   return marked;

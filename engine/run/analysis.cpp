@@ -1,6 +1,6 @@
 #include "run/analysis.h"
 
-#include <ranges>
+#include <sstream>
 
 #include "base/text.h"
 
@@ -34,8 +34,8 @@ std::optional<double> read_between(const Value& section, std::string_view key, d
 std::vector<Value> read_metrics(const Value& value) {
   std::vector<Value> names;
   if (value.type == Value::Type::kText) {
-    for (const auto part : std::views::split(value.text, ',')) {
-      std::string name(part.begin(), part.end());
+    std::istringstream text(value.text);
+    for (std::string name; std::getline(text, name, ',');) {
       std::erase_if(name, [](char c) { return c == ' ' || c == '[' || c == ']'; });
       names.push_back(Value::of_text(name, value.location));
     }

@@ -92,9 +92,9 @@ void ExactBatch::solve_variant(Rows rows) {
     }
     return false;
   };
-  const auto answered =
-      std::ranges::remove_if(rows, [&](std::uint32_t row) { return !needs_graph(row); });
-  for_each_group(rows.first(rows.size() - answered.size()), by_shape, [&](Rows alike) {
+  const auto answered = std::remove_if(rows.begin(), rows.end(),
+                                       [&](std::uint32_t row) { return !needs_graph(row); });
+  for_each_group(Rows(rows.begin(), answered), by_shape, [&](Rows alike) {
     for (std::size_t first = 0; first < alike.size(); first += kWindow) {
       solve_alike(alike.subspan(first, std::min(kWindow, alike.size() - first)));
     }

@@ -140,6 +140,21 @@ TEST(Lattice, TheMeanOfAWholeTankIsAGeometricSeries) {
               1e-10);
 }
 
+// The spread of this time comes from races so slow that no simulation would meet them.
+TEST(Lattice, TheSpreadOfAWholeTankFollowsFromItsLastBallBackwards) {
+  const Answers answers(
+      config_of("speed = 800\nphase = [{ spacing = 800, energy = 2.5, obstacle = 1 }]", "'sd'"));
+  const double factor = (2.5 / 1.1 + 1 / 0.8) / 3.5;
+  const double squared_factor = (2.5 / 1.21 + 1 / 0.64) / 3.5;
+  double mean = 2.0 / 3;
+  double square = mean * mean;
+  for (int ball = 0; ball < 1666; ++ball) {
+    square = 1 + 2 * factor * mean + squared_factor * square;
+    mean = 1 + factor * mean;
+  }
+  EXPECT_NEAR(answers("sd") / std::sqrt(square - mean * mean), 1, 1e-10);
+}
+
 TEST(Lattice, ObstaclesAreBinomial) {
   const Answers answers(
       config_of(kPublished, "'mean_obstacles', 'sd_obstacles', 'mode_obstacles', 'pmf_obstacles'"));

@@ -63,7 +63,8 @@ class PhaseOnLanes {
       if (rules_.until_is_calm) continue;
       find_set(until(), lanes_.count, over_);
       for (const std::size_t slot : std::views::reverse(over_)) {
-        release(slot, lanes_.get(slot), Progress::kPhaseOver);
+        end_phase(number_, Progress::kPhaseOver, fetch(slot));
+        lanes_.remove(slot);
       }
     }
   }
@@ -78,24 +79,26 @@ class PhaseOnLanes {
     }
   }
 
-  void settle(const Halt& halt) {
-    const Course& course = rules_.course;
-    Racer racer = lanes_.get(halt.slot);
-    Passage passage{.reached = true};
-    if (!halt.played) {
-      passage = course.drive(number_, course.draw(number_, racer.car, racer.dice), racer.car);
-    }
-    const Progress progress = course.progress(number_, racer.car, passage, max_balls_);
-    if (progress != Progress::kRacing) return release(halt.slot, racer, progress);
-    lanes_.put(halt.slot, racer.car, racer.dice, racer.game);
+  /// The race in `slot`, brought up to date.
+  Finish& fetch(std::size_t slot) {
+    Finish& finish = finishes_[lanes_.games[slot]];
+    lanes_.read(slot, finish.car);
+    return finish;
   }
 
-  void release(std::size_t slot, const Racer& racer, Progress progress) {
-    finishes_[racer.game].car = racer.car;
-    end_phase(number_, progress, finishes_[racer.game]);
-    if (slot == --lanes_.count) return;
-    const Racer last = lanes_.get(lanes_.count);
-    lanes_.put(slot, last.car, last.dice, last.game);
+  void settle(const Halt& halt) {
+    const Course& course = rules_.course;
+    Finish& finish = fetch(halt.slot);
+    Car& car = finish.car;
+    Dice dice = lanes_.dice(halt.slot);
+    const Passage passage = halt.played
+                                ? Passage{.reached = true}
+                                : course.drive(number_, course.draw(number_, car, dice), car);
+    const Progress progress = course.progress(number_, car, passage, max_balls_);
+    if (progress == Progress::kRacing)
+      return lanes_.put(halt.slot, car, dice, lanes_.games[halt.slot]);
+    end_phase(number_, progress, finish);
+    lanes_.remove(halt.slot);
   }
 
   Lanes lanes_;

@@ -34,7 +34,9 @@ const Row& LaneFormula::operator()() {
   }
   // Lanes take both sides of an `if`, so only the expression itself knows if a fault counts.
   for (std::size_t slot = 0; slot < lanes_.count; ++slot) {
-    one_by_one_.at[slot] = value_at(expr_, lanes_.get(slot).car);
+    Car car;
+    lanes_.read(slot, car);
+    one_by_one_.at[slot] = value_at(expr_, car);
   }
   return one_by_one_;
 }

@@ -23,14 +23,12 @@ Cuts::Cuts(const Deal& deal, double contact)
     : energy(steps_where([&](double share) { return deal.gives_energy(share); })),
       touch(steps_where([&](double share) { return share * deal.spread <= contact; })) {}
 
-Racer Lanes::get(std::size_t slot) const {
-  Racer racer{.dice = {dice_low[slot], dice_high[slot]}, .game = games[slot]};
-  auto* bytes = reinterpret_cast<std::byte*>(&racer.car);
+void Lanes::read(std::size_t slot, Car& car) const {
+  auto* bytes = reinterpret_cast<std::byte*>(&car);
 #pragma GCC unroll 16
   for (std::size_t field = 0; field < kCarFields; ++field) {
     std::memcpy(bytes + field * sizeof(double), &cars[field].at[slot], sizeof(double));
   }
-  return racer;
 }
 
 void Lanes::put(std::size_t slot, const Car& car, const Dice& dice, std::uint32_t game) {
@@ -42,6 +40,13 @@ void Lanes::put(std::size_t slot, const Car& car, const Dice& dice, std::uint32_
   dice_low[slot] = dice.low;
   dice_high[slot] = dice.high;
   games[slot] = game;
+}
+
+void Lanes::remove(std::size_t slot) {
+  if (slot == --count) return;
+  Car last;
+  read(count, last);
+  put(slot, last, dice(count), games[count]);
 }
 
 }  // namespace oddsmith::race

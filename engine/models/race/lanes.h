@@ -20,17 +20,13 @@ struct alignas(64) Row {
   std::array<double, kSlots> at{};
 };
 
-/// A race within a phase.
-struct Racer {
-  Car car;
-  Dice dice;
-  std::uint32_t game = 0;
-};
-
-/// Racers field by field, in the first `count` slots. Kernels may scribble on the other slots.
+/// Racers, each a race within a phase, field by field in the first `count` slots.
 struct Lanes {
-  Racer get(std::size_t slot) const;
+  void read(std::size_t slot, Car& car) const;
+  Dice dice(std::size_t slot) const { return {dice_low[slot], dice_high[slot]}; }
   void put(std::size_t slot, const Car& car, const Dice& dice, std::uint32_t game);
+  /// Gives up `slot`, into which the last racer moves.
+  void remove(std::size_t slot);
 
   std::array<Row, kCarFields> cars;
   alignas(64) std::array<std::uint64_t, kSlots> dice_low{};

@@ -11,7 +11,7 @@ constexpr std::size_t kMaxStatesOfClass = 1000;
 constexpr std::size_t kMaxSquared = 200;
 constexpr int kSquarings = 48;
 /// Edges followed in all, for the eigenvalue of one component.
-constexpr double kMaxWork = 3e8;
+constexpr double kMaxIterationWork = 3e8;
 constexpr double kAccuracy = 1e-11;
 
 /// One component as a graph of its own, in which every exit leads to one last state.
@@ -62,7 +62,8 @@ double leaving_eigenvalue(const Game& game, const StateGraph& part, double to_be
   LinearSystem system(part, all_but_exit(part), {}, game.options());
   system.factor(game.weights());
   std::vector<double> before(part.state_count(), 1), after;
-  for (double work = 0; work < kMaxWork; work += static_cast<double>(part.edges.size() + 1000)) {
+  for (double work = 0; work < kMaxIterationWork;
+       work += static_cast<double>(part.edges.size() + 1000)) {
     throw_if_stopped(game.options().stop);
     system.solve(after = before);
     double low = kInfinity, high = 0;

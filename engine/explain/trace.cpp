@@ -5,7 +5,7 @@
 namespace oddsmith::explain {
 namespace {
 
-constexpr std::size_t kMaxMoves = 2000;
+constexpr std::size_t kMaxMovesTraced = 2000;
 constexpr std::size_t kMovesOfEndlessGame = 100;
 
 /// One game in the playing, for all of its seats.
@@ -20,7 +20,7 @@ class Player {
         random_({.seed = seed}) {}
 
   Trace play(const std::stop_token& stop) {
-    const std::size_t most = vocabulary_.endless ? kMovesOfEndlessGame : kMaxMoves;
+    const std::size_t most = vocabulary_.endless ? kMovesOfEndlessGame : kMaxMovesTraced;
     while (trace_.ended.empty() && trace_.moves.size() < most) {
       throw_if_stopped(stop);
       move();

@@ -115,6 +115,23 @@ TEST(LinearSystem, ALongFairWalkIsEliminatedAsABand) {
   EXPECT_NEAR(x[0] / (50'000.0 * 50'001), 1, 1e-11);
 }
 
+// The product of the three fortunes falls by a third of their sum with each bet, on average.
+TEST(LinearSystem, ThreeGamblersAreEliminatedThoughTheyFillIn) {
+  constexpr std::size_t kCoins = 270;
+  const auto state = [](std::size_t a, std::size_t b) { return a * (kCoins + 1) + b; };
+  std::vector<Move> moves;
+  for (std::size_t a = 1; a < kCoins; ++a) {
+    for (std::size_t b = 1; a + b < kCoins; ++b) {
+      for (const std::size_t to : {state(a + 1, b), state(a - 1, b), state(a, b + 1),
+                                   state(a, b - 1), state(a + 1, b - 1), state(a - 1, b + 1)}) {
+        moves.push_back({state(a, b), to, 1.0 / 6});
+      }
+    }
+  }
+  const auto [x, accuracy] = mean_moves(Chain(state(kCoins, 1), moves), Solver::kElimination);
+  EXPECT_NEAR(x[state(50, 100)], 3.0 * 50 * 100 * 120 / kCoins, 1e-8);
+}
+
 TEST(LinearSystem, AStateWithThousandsOfSuccessorsMakesNoFill) {
   constexpr std::size_t kSpokes = 16'384;
   std::vector<Move> moves;

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "exact/linear/markowitz.h"
+#include "exact/linear/minimum_degree.h"
 
 namespace oddsmith {
 namespace {
@@ -109,20 +110,28 @@ class Planner {
 
   /// Leaves the states as they stood if it fails.
   bool eliminate(const Block& block) {
-    const bool quick = effort_ == Effort::kQuick && options_.solver == Solver::kAuto;
-    const Allowance allowance = quick ? kQuickAllowance : kThoroughAllowance;
-    if (block.size() <= kTinyComponent) return trace_fill(block, allowance);
-    if (block.size() > kLargeComponent) {
-      if (try_order(block, states_by_number(block), kBandAllowance)) return true;
-      if (trace_fill(block, kBandAllowance)) return true;
-      if (quick) return false;
+    if (block.size() <= kTinyComponent) return trace_fill(block, kQuickAllowance);
+    const bool thorough = effort_ == Effort::kThorough;
+    if (block.size() <= kLargeComponent) {
+      return try_markowitz(block) || (thorough && try_minimum_degree(block));
     }
+    if (try_order(block, states_by_number(block), kBandAllowance)) return true;
+    if (trace_fill(block, kBandAllowance)) return true;
+    return thorough && (try_minimum_degree(block) || try_markowitz(block));
+  }
+
+  // Finding this order costs as much as eliminating does, so it never gets the large allowance.
+  bool try_markowitz(const Block& block) {
     std::uint64_t edges = 0;
     for (auto at = block.first; at < block.last; ++at) edges += schedule_.edges_at(at).size();
-    const FillBudget budget{allowance.at_once + allowance.per_edge * edges,
+    const FillBudget budget{kQuickAllowance.at_once + kQuickAllowance.per_edge * edges,
                             kMaxEntries - schedule_.fill.columns.size()};
     const std::vector<StateId> order = markowitz_.find(schedule_, block, budget);
     return !order.empty() && try_order(block, order, {.at_once = budget.multiply_adds});
+  }
+
+  bool try_minimum_degree(const Block& block) {
+    return try_order(block, minimum_degree_order(schedule_, block), kThoroughAllowance);
   }
 
   bool try_order(const Block& block, std::span<const StateId> states, Allowance allowance) {
@@ -138,6 +147,7 @@ class Planner {
     FillPattern& fill = schedule_.fill;
     const std::size_t entries_before = fill.columns.size();
     last_row_of_.assign(block.size(), Schedule::kExit);
+    needed_until_.resize(block.size());
     std::uint64_t edges = 0;
     std::uint64_t multiply_adds = 0;
     for (std::uint32_t row = 0; row < block.size(); ++row) {
@@ -185,11 +195,18 @@ class Planner {
       lower_.pop_back();
       fill.columns.push_back(earlier);
       const std::uint32_t* upper = &fill.bounds[2 * (std::size_t{block.number} + earlier) + 1];
-      for (std::uint32_t entry = upper[0]; entry < upper[1]; ++entry) meet(fill.columns[entry]);
+      const std::uint32_t end = needed_until_[earlier];
+      for (std::uint32_t entry = upper[0]; entry < end; ++entry) {
+        meet(fill.columns[entry]);
+        // The columns beyond are now in this row too, where later rows will meet them.
+        if (fill.columns[entry] == row) needed_until_[earlier] = entry + 1;
+      }
       multiply_adds += upper[1] - upper[0] + 1;
     }
     fill.bounds.push_back(fill.columns.size());
+    std::ranges::sort(upper_);
     fill.columns.insert(fill.columns.end(), upper_.begin(), upper_.end());
+    needed_until_[row] = fill.columns.size();
     fill.bounds.push_back(fill.columns.size());
     return multiply_adds;
   }
@@ -201,6 +218,7 @@ class Planner {
   std::vector<std::uint32_t> last_row_of_;  ///< By column: the last row with an entry there.
   std::vector<std::uint32_t> lower_;        ///< A heap of the row's columns yet to be eliminated.
   std::vector<std::uint32_t> upper_;
+  std::vector<std::uint32_t> needed_until_;  ///< By row: the end of what tracing reads of U.
 };
 
 }  // namespace

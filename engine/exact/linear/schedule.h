@@ -9,7 +9,7 @@
 
 namespace oddsmith {
 
-/// How much work `auto` puts into a component before it gives up.
+/// How much work a component gets. Only the first try of `auto` is quick.
 enum class Effort : std::uint8_t { kQuick, kThorough };
 
 /// States that are solved together: positions `first` to just before `last` of a Schedule.
@@ -29,7 +29,7 @@ struct Block {
 
 /// Where the factors L and U have entries. Columns count from the first state of the block.
 struct FillPattern {
-  /// Row r has its entries of L, rising, from `bounds[2r]`, and those of U from `bounds[2r + 1]`.
+  /// Row r has its entries of L from `bounds[2r]` and those of U from `bounds[2r + 1]`, all rising.
   std::vector<std::uint32_t> bounds{0};
   std::vector<std::uint32_t> columns;
   std::vector<bool> leads_back;  ///< By row: whether an edge leads to an earlier block.

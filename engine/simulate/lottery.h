@@ -24,11 +24,11 @@ std::vector<AliasColumn> alias_columns(std::span<const double> weights);
 
 /// An outcome of the lottery, in constant time.
 inline std::uint32_t draw_outcome(std::span<const AliasColumn> columns, std::uint64_t word) {
-  const __uint128_t place = static_cast<__uint128_t>(word) * columns.size();
-  const auto own = static_cast<std::uint32_t>(place >> 64);
+  // The high word of the product is the column, and the low word a place within it.
+  const auto own = static_cast<std::uint32_t>(static_cast<__uint128_t>(word) * columns.size() >> 64);
   const AliasColumn& column = columns[own];
   // A mask rather than a branch, which could not be predicted.
-  const std::uint32_t keep = 0U - (static_cast<std::uint64_t>(place) < column.threshold);
+  const std::uint32_t keep = 0U - (word * columns.size() < column.threshold);
   return (own & keep) | (column.alias & ~keep);
 }
 

@@ -57,18 +57,22 @@ class Field {
     std::array<std::uint64_t, kAbreast> words;
     random.fill({words.data(), size_});
     const std::size_t size = size_;
-    const std::size_t counters = track_.counter_count();
-    const double limit = agenda_.turns + kTurnSlack;
-    double* totals = totals_.data();
-    std::uint64_t over = 0;
-    for (std::size_t game = 0; game < size; ++game, totals += counters) {
+    // In short loops, of which the processor can overlap many rounds.
+    std::array<SlotId, kAbreast> slots;
+    for (std::size_t game = 0; game < size; ++game) {
       const Edge edge = track_.draw_exit(states_[game], words[game]);
       states_[game] = edge.to;
-      const double* costs = track_.costs(edge.slot);
-      const double turns = totals[kLength] += costs[kLength];
-      for (std::size_t c = kLength + 1; c < counters; ++c) totals[c] += costs[c];
-      const Place place = track_.place(edge.to);
-      over = 2 * over + (place.has_ended() | place.stuck | (turns > limit));
+      slots[game] = edge.slot;
+    }
+    const std::size_t counters = track_.counter_count();
+    for (std::size_t c = 0; c < counters; ++c) {
+      for (std::size_t game = 0; game < size; ++game) totals_[game * counters + c] += track_.costs(slots[game])[c];
+    }
+    const double limit = agenda_.turns + kTurnSlack;
+    std::uint64_t over = 0;
+    for (std::size_t game = 0; game < size; ++game) {
+      const Place place = track_.place(states_[game]);
+      over = 2 * over + (place.has_ended() | place.stuck | (totals_[game * counters + kLength] > limit));
     }
     return over;
   }

@@ -13,10 +13,10 @@ constexpr std::uint32_t kLongRunPurpose = 16;
 constexpr std::uint32_t kTrialPurpose = 17;
 
 /// The turns of a game that forgets its start quickly, when there are kUsualGames or more.
-constexpr double kUsualTurns = 2000;
+constexpr double kUsualTurns = 1000;
 constexpr double kUsualGames = 100'000;
 /// Games are not made longer if that would take more steps than this in all.
-constexpr double kMaxSteps = 1e9;
+constexpr double kMaxSteps = 8e8;
 /// A trial game of fewer steps has seen too little, and costs too little to be kept short.
 constexpr double kFewestTrialSteps = 256;
 constexpr double kTrialDriftErrors = 3;
@@ -30,7 +30,7 @@ class Replay final : public Token {
     const Place start = token_->restart();
     return start.has_ended() ? Place{.frozen = true} : start;
   }
-  Step draw(RandomStream& random) override { return token_->draw(random); }
+  void draw(RandomStream& random, Step& step) override { token_->draw(random, step); }
   Place take_step() override {
     const Place place = token_->take_step();
     return place.has_ended() ? restart() : place;

@@ -31,15 +31,15 @@ class RulesToken final : public Token {
     return arrive();
   }
 
-  Step draw(RandomStream& random) override {
+  void draw(RandomStream& random, Step& step) override {
     chosen_.reset();
     if (loop_) {
-      const Step run = loop_->draw(branches_[loop_->branch()].costs.data(), random);
+      step = loop_->draw(branches_[loop_->branch()].costs.data(), random);
       loop_.reset();
-      if (run.moves > 0) return run;
+      if (step.moves > 0) return;
     }
     chosen_ = draw_once(exits_, random.next());
-    return {branches_[*chosen_].costs.data()};
+    step = {branches_[*chosen_].costs.data()};
   }
 
   Place take_step() override {

@@ -92,7 +92,7 @@ class Seat {
       spinning_ = is_spinning(steps_, turns(), *options_);
       if (spinning_) return false;
     }
-    step_ = token_->draw(*random_);
+    token_->draw(*random_, step_);
     usual_step_turns_ = step_.usual_moves * step_.costs[kLength];
     return true;
   }

@@ -38,7 +38,7 @@ class Token {
   /// Goes to the start.
   virtual Place restart() = 0;
   /// Draws the next step, whose costs stay valid until it is taken. The game has not ended.
-  virtual Step draw(RandomStream& random) = 0;
+  virtual void draw(RandomStream& random, Step& step) = 0;
   virtual Place take_step() = 0;
 
   virtual std::int64_t value(std::size_t variable) const = 0;

@@ -19,16 +19,16 @@ class TrackToken final : public Token {
     return take_step();
   }
 
-  Step draw(RandomStream& random) override {
+  void draw(RandomStream& random, Step& step) override {
     if (const Loop* loop = track_->loop(state_); loop != nullptr && !leaving_) {
-      const Step run = loop->draw(track_->costs(track_->edge(state_, loop->branch()).slot), random);
-      leaving_ = run.moves > 0;
-      if (leaving_) return run;
+      step = loop->draw(track_->costs(track_->edge(state_, loop->branch()).slot), random);
+      leaving_ = step.moves > 0;
+      if (leaving_) return;
     }
     const Edge edge = track_->draw_exit(state_, random.next());
     next_ = edge.to;
     leaving_ = false;
-    return {track_->costs(edge.slot)};
+    step = {track_->costs(edge.slot)};
   }
 
   Place take_step() override {

@@ -76,10 +76,9 @@ double bounded(const Expr& expr, Inputs inputs, Bounds bounds, std::string_view 
 }
 
 ConstantsSpec::ConstantsSpec(const Value& model, Scope& scope) {
-  const Constants defaults;
+  const Constants unset;
   for (const Constant& constant : kConstants) {
-    numbers_.push_back(
-        scope.number_or(model, constant.key, defaults.*constant.member, Use::kShape));
+    numbers_.push_back(scope.number_or(model, constant.key, unset.*constant.member, Use::kShape));
   }
 }
 
@@ -88,6 +87,15 @@ std::vector<std::string_view> ConstantsSpec::keys() {
   keys.reserve(kConstants.size());
   for (const Constant& constant : kConstants) keys.push_back(constant.key);
   return keys;
+}
+
+std::vector<std::pair<std::string_view, double>> ConstantsSpec::defaults() {
+  const Constants unset;
+  std::vector<std::pair<std::string_view, double>> defaults;
+  defaults.reserve(kConstants.size());
+  for (const Constant& constant : kConstants)
+    defaults.emplace_back(constant.key, unset.*constant.member);
+  return defaults;
 }
 
 Constants ConstantsSpec::at(Inputs inputs) const {

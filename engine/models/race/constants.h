@@ -1,7 +1,7 @@
 #pragma once
 
-#include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "config/scope.h"
@@ -55,6 +55,8 @@ class ConstantsSpec {
   ConstantsSpec(const Value& model, Scope& scope);
 
   static std::vector<std::string_view> keys();
+  /// Each key with the value that it has if the config leaves it out.
+  static std::vector<std::pair<std::string_view, double>> defaults();
   /// Throws InputError.
   Constants at(Inputs inputs) const;
 

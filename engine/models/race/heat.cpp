@@ -1,7 +1,5 @@
 #include "models/race/heat.h"
 
-#include <ranges>
-
 #include "models/race/lane_formula.h"
 
 namespace oddsmith::race {
@@ -59,12 +57,12 @@ class PhaseOnLanes {
       rules_.obstacle = &obstacle();
       drive_lanes(rules_, lanes_, halts_);
       // From the last slot down, since the last racer moves into a slot that is given up.
-      for (const Halt& halt : std::views::reverse(halts_)) settle(halt);
+      for (auto halt = halts_.rbegin(); halt != halts_.rend(); ++halt) settle(*halt);
       if (rules_.until_is_calm) continue;
       find_set(until(), lanes_.count, over_);
-      for (const std::size_t slot : std::views::reverse(over_)) {
-        end_phase(number_, Progress::kPhaseOver, fetch(slot));
-        lanes_.remove(slot);
+      for (auto slot = over_.rbegin(); slot != over_.rend(); ++slot) {
+        end_phase(number_, Progress::kPhaseOver, fetch(*slot));
+        lanes_.remove(*slot);
       }
     }
   }

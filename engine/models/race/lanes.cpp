@@ -1,8 +1,6 @@
 #include "models/race/lanes.h"
 
-#include <algorithm>
 #include <cstring>
-#include <ranges>
 
 namespace oddsmith::race {
 namespace {
@@ -10,11 +8,16 @@ namespace {
 /// For how many steps of share_of `holds`, which is true up to some share and false beyond.
 template <typename Test>
 std::int64_t steps_where(Test holds) {
-  const auto steps = std::views::iota(std::int64_t{0}, std::int64_t{1} << 52);
-  const auto end = std::ranges::partition_point(steps, [&](std::int64_t step) {
-    return holds(share_of(static_cast<std::uint64_t>(step) << 12));
-  });
-  return static_cast<std::int64_t>(end - steps.begin());
+  std::uint64_t low = 0;
+  for (std::uint64_t high = std::uint64_t{1} << 52; low < high;) {
+    const std::uint64_t middle = (low + high) / 2;
+    if (holds(share_of(middle << 12))) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return static_cast<std::int64_t>(low);
 }
 
 }  // namespace

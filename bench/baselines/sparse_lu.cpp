@@ -18,9 +18,9 @@ using Matrix = Eigen::SparseMatrix<double>;
 using Triplets = std::vector<Eigen::Triplet<double>>;
 using Die = std::array<double, 6>;
 
-constexpr int kGoal = 100;
+constexpr int kLastCell = 100;
 /// By cell: where a token that lands there comes to rest.
-using Board = std::array<int, kGoal + 1>;
+using Board = std::array<int, kLastCell + 1>;
 
 Board plain_board() {
   Board board;
@@ -54,7 +54,7 @@ Board classic_board() {
 }
 
 Board random_board(std::mt19937_64& random) {
-  std::array<int, kGoal - 1> cells;
+  std::array<int, kLastCell - 1> cells;
   std::iota(cells.begin(), cells.end(), 1);
   std::ranges::shuffle(cells, random);
   Board board = plain_board();
@@ -76,16 +76,16 @@ Die loaded_die(std::int64_t point) {
 
 /// One row for each cell where a token can rest. Returns how many there are.
 int board_entries(const Board& board, const Die& die, Triplets& entries) {
-  std::array<int, kGoal> row{};
+  std::array<int, kLastCell> row{};
   int rows = 0;
-  for (int cell = 0; cell < kGoal; ++cell) row[cell] = board[cell] == cell ? rows++ : -1;
+  for (int cell = 0; cell < kLastCell; ++cell) row[cell] = board[cell] == cell ? rows++ : -1;
   entries.clear();
-  for (int cell = 0; cell < kGoal; ++cell) {
+  for (int cell = 0; cell < kLastCell; ++cell) {
     if (row[cell] < 0) continue;
     entries.emplace_back(row[cell], row[cell], 1);
     for (int pips = 1; pips <= 6; ++pips) {
-      const int to = cell + pips > kGoal ? cell : board[cell + pips];
-      if (to < kGoal) entries.emplace_back(row[cell], row[to], -die[pips - 1]);
+      const int to = cell + pips > kLastCell ? cell : board[cell + pips];
+      if (to < kLastCell) entries.emplace_back(row[cell], row[to], -die[pips - 1]);
     }
   }
   return rows;

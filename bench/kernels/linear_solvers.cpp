@@ -116,7 +116,7 @@ void kernel(benchmark::State& state, const std::string& set, void (*run)(Planned
   use_instruction_set("auto");
 }
 
-bool register_all() {
+bool register_solvers() {
   constexpr std::array<std::pair<const char*, ModelOfSize>, 3> kModels{
       {{"board", board_of_jumps}, {"pity", pity}, {"square-walk", square_walk}}};
   for (const auto& [name, model] : kModels) {
@@ -145,7 +145,7 @@ bool register_all() {
   return true;
 }
 
-[[maybe_unused]] const bool kRegistered = register_all();
+[[maybe_unused]] const bool kSolversRegistered = register_solvers();
 
 }  // namespace
 }  // namespace oddsmith

@@ -9,7 +9,6 @@ namespace {
 
 constexpr double kGoal = 1e-13;
 constexpr int kMaxRounds = 16;
-constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 
 /// The least a for which every top[i] <= a * bottom[i]. Infinite if a number is NaN.
 template <typename Number>
@@ -40,7 +39,8 @@ void CheckedSolver::factor(Equations equations) {
 double CheckedSolver::solve(std::span<double> values, std::uint64_t& iterations) {
   if (!std::ranges::all_of(values, [](double b) { return std::isfinite(b); })) return kInfinity;
   // Merging two edges, like any change to one row, changes the solution by twice its share.
-  const double rounding = kEpsilon * static_cast<double>(equations_.merged + 1);
+  const double rounding =
+      std::numeric_limits<double>::epsilon() * static_cast<double>(equations_.merged + 1);
   if (std::ranges::min(values) >= 0) return solve_positive(values, iterations) + rounding;
 
   std::vector<double> negative(values.size());

@@ -222,7 +222,7 @@ const LongRun::Labels& LongRun::labels_of(std::size_t variable) {
     if (outlook_.reachable[s] != 0) labels.values.push_back(value(s));
   }
   std::ranges::sort(labels.values);
-  labels.values.erase(std::ranges::unique(labels.values).begin(), labels.values.end());
+  labels.values.erase(std::unique(labels.values.begin(), labels.values.end()), labels.values.end());
   labels.values.shrink_to_fit();
   for (std::size_t s = 0; s < graph_.state_count(); ++s) {
     labels.of_state.push_back(std::ranges::lower_bound(labels.values, value(s)) -

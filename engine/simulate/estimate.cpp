@@ -198,9 +198,14 @@ void mark_unfinished(const Tally& tally, const Questions& questions,
              fmt::format("{} reached a state with no way to an end", share_of_games(Fate::kStuck)));
   }
   if (tally.games(Fate::kCutOff) > 0) {
+    // Where the length is a real number, `max_turns` counts steps and is not the only guard.
+    const bool counts_turns = std::ranges::count(questions.vocabulary.real_counters, kLength) == 0;
     row.mark(Status::kNotConverged,
-             fmt::format("{} were cut off at `max_turns` = {}; raise it",
-                         share_of_games(Fate::kCutOff), with_commas(options.max_turns)));
+             fmt::format("{} were cut off at `max_turns` = {}{}", share_of_games(Fate::kCutOff),
+                         with_commas(options.max_turns),
+                         counts_turns ? "; raise it"
+                                      : ", or for crawling or running away; keep the speed within "
+                                        "bounds, or raise `max_turns`"));
   }
   if (options.precision &&
       refinement_towards(*options.precision, tally, questions) != Refinement::kMet) {

@@ -1,7 +1,7 @@
 #include "simulate/walker.h"
 
+#include "simulate/abreast/abreast_walker.h"
 #include "simulate/dice/dice_walker.h"
-#include "simulate/walk/abreast_walker.h"
 #include "simulate/walk/rules_token.h"
 #include "simulate/walk/token_walker.h"
 #include "simulate/walk/track.h"
@@ -12,7 +12,8 @@ namespace {
 /// Tells the tally how many seats there are, which the games alone may not show.
 class SeatedWalker final : public Walker {
  public:
-  SeatedWalker(std::unique_ptr<Walker> walker, std::size_t seats) : walker_(std::move(walker)), seats_(seats) {}
+  SeatedWalker(std::unique_ptr<Walker> walker, std::size_t seats)
+      : walker_(std::move(walker)), seats_(seats) {}
 
   void play(const StreamAddress& address, std::uint64_t games, Tally& tally) const override {
     tally.list_seats(seats_);
@@ -24,19 +25,23 @@ class SeatedWalker final : public Walker {
   std::size_t seats_;
 };
 
-std::unique_ptr<Walker> seated(std::unique_ptr<Walker> walker, const GameTraits& traits, const Questions& questions) {
+std::unique_ptr<Walker> seated(std::unique_ptr<Walker> walker, const GameTraits& traits,
+                               const Questions& questions) {
   if (!questions.vocabulary.has_seats) return walker;
-  return std::make_unique<SeatedWalker>(std::move(walker), std::max(traits.copies, traits.ending_count));
+  return std::make_unique<SeatedWalker>(std::move(walker),
+                                        std::max(traits.copies, traits.ending_count));
 }
 
 std::unique_ptr<Walker> fastest_walker(const StateGraph& graph, const Weights& weights,
-                                       const Questions& questions, const SimulationOptions& options) {
+                                       const Questions& questions,
+                                       const SimulationOptions& options) {
   if (auto walker = dice::dice_walker(graph, weights, questions, options)) return walker;
   auto track = std::make_shared<const walk::Track>(graph, weights, questions);
   if (graph.traits.copies == 1) {
-    if (auto walker = walk::abreast_walker(track, questions, options)) return walker;
+    if (auto walker = abreast::abreast_walker(*track, questions, options)) return walker;
   }
-  return walk::token_walker(walk::tokens_on(std::move(track)), graph.traits.copies, questions, options);
+  return walk::token_walker(walk::tokens_on(std::move(track)), graph.traits.copies, questions,
+                            options);
 }
 
 }  // namespace
@@ -51,7 +56,8 @@ std::unique_ptr<Walker> rules_walker(std::function<std::unique_ptr<Rules>()> mak
                                      const Questions& questions, const SimulationOptions& options) {
   const GameTraits traits = make_rules()->traits();
   walk::TokenMaker tokens = walk::tokens_under(std::move(make_rules));
-  return seated(walk::token_walker(std::move(tokens), traits.copies, questions, options), traits, questions);
+  return seated(walk::token_walker(std::move(tokens), traits.copies, questions, options), traits,
+                questions);
 }
 
 }  // namespace oddsmith

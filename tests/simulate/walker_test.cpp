@@ -16,14 +16,17 @@ constexpr double kErrors = 4.5;
 class Walkers : public testing::TestWithParam<const char*> {
  protected:
   static Answers play(std::string_view model, std::string_view analysis) {
-    return Answers(fmt::format("[model]\nkind = 'rules'\n{}\n[analysis]\nmethod = 'simulate'\n{}\n{}", model, GetParam(), analysis));
+    return Answers(
+        fmt::format("[model]\nkind = 'rules'\n{}\n[analysis]\nmethod = 'simulate'\n{}\n{}", model,
+                    GetParam(), analysis));
   }
 };
 
 INSTANTIATE_TEST_SUITE_P(Simulate, Walkers, testing::Values("", "max_states = 1"));
 
 double series_errors(const Answers& answers, const std::string& metric, int label, double truth) {
-  return std::abs(answers.at("sim_" + metric, label) - truth) / answers.at("sim_" + metric + "_se", label);
+  return std::abs(answers.at("sim_" + metric, label) - truth) /
+         answers.at("sim_" + metric + "_se", label);
 }
 
 /// Tries until `hits` have come up, at 2.5 gold for each miss.
@@ -31,12 +34,14 @@ std::string tries(std::string_view chance, int hits) {
   return fmt::format(R"(state = {{ hits = 0 }}
     end = {{ done = "hits == {}" }}
     rule = [{{ outcomes = [{{ p = {}, set = {{ hits = "hits + 1" }} }}, {{ p = "rest", cost = {{ gold = 2.5 }} }}] }}])",
-    hits, chance);
+                     hits, chance);
 }
 
 TEST_P(Walkers, WaitsFollowTheNegativeBinomialLaw) {
   for (const double p : {0.3, 0.01, 1e-9, 1e-12}) {
-    const Answers answers = play(tries(fmt::format("{}", p), 3), "games = 30000\nmax_turns = 1e15\nmetrics = ['mean', 'sd', 'mean_gold']");
+    const Answers answers =
+        play(tries(fmt::format("{}", p), 3),
+             "games = 30000\nmax_turns = 1e15\nmetrics = ['mean', 'sd', 'mean_gold']");
     EXPECT_LT(answers.errors_from("mean", 3 / p), kErrors) << p;
     EXPECT_LT(answers.errors_from("sd", std::sqrt(3 * (1 - p)) / p), kErrors) << p;
     EXPECT_LT(answers.errors_from("mean_gold", 2.5 * (3 / p - 3)), kErrors) << p;
@@ -46,7 +51,8 @@ TEST_P(Walkers, WaitsFollowTheNegativeBinomialLaw) {
 TEST_P(Walkers, AGameThatEndsOnTheLastTurnIsNotCutOff) {
   for (const char* metrics : {"['mean']", "['mean', 'after_2_hits']"}) {
     const auto limited = [&](int max_turns) {
-      return play(tries("1", 5), fmt::format("games = 10\nmetrics = {}\nmax_turns = {}", metrics, max_turns));
+      return play(tries("1", 5),
+                  fmt::format("games = 10\nmetrics = {}\nmax_turns = {}", metrics, max_turns));
     };
     EXPECT_EQ(limited(5)("sim_mean"), 5);
     EXPECT_EQ(limited(4)("sim_cut_off"), 10);
@@ -57,7 +63,9 @@ TEST_P(Walkers, AGameThatEndsOnTheLastTurnIsNotCutOff) {
 TEST_P(Walkers, WithinIsKnownUpToTheCutOff) {
   for (const double p : {0.1, 0.02, 0.002}) {
     for (const char* also : {"'mean'", "'mean_gold'"}) {
-      const Answers answers = play(tries(fmt::format("{}", p), 1), fmt::format("games = 20000\nmax_turns = 10\nmetrics = ['within_10', {}]", also));
+      const Answers answers =
+          play(tries(fmt::format("{}", p), 1),
+               fmt::format("games = 20000\nmax_turns = 10\nmetrics = ['within_10', {}]", also));
       EXPECT_LT(answers.errors_from("within_10", 1 - std::pow(1 - p, 10)), kErrors);
       EXPECT_DOUBLE_EQ(answers("sim_cut_off"), 20000 * (1 - answers("sim_within_10")));
     }
@@ -65,7 +73,9 @@ TEST_P(Walkers, WithinIsKnownUpToTheCutOff) {
 }
 
 TEST_P(Walkers, GamesAreLeftOnceTheQuestionsAreSettled) {
-  const Answers answers = play(tries("0.01", 100), "max_turns = 200\ngames = 20000\nmetrics = ['within_50', 'after_100_hits', 'after_0_hits']");
+  const Answers answers = play(
+      tries("0.01", 100),
+      "max_turns = 200\ngames = 20000\nmetrics = ['within_50', 'after_100_hits', 'after_0_hits']");
   EXPECT_EQ(answers.status(), Status::kOk);
   EXPECT_EQ(answers("sim_cut_off"), 0);
   EXPECT_EQ(answers("sim_within_50"), 0);
@@ -75,10 +85,11 @@ TEST_P(Walkers, GamesAreLeftOnceTheQuestionsAreSettled) {
 }
 
 TEST_P(Walkers, ASnapshotFollowsMovesOfNoLengthButNotOneUnderWay) {
-  const Answers answers = play(R"toml(state = { x = 0 }
+  const Answers answers =
+      play(R"toml(state = { x = 0 }
     end = { done = "x == 9" }
     rule = [{ cost = { turns = "if(x == 1, 0, 3)" }, set = { x = "x + 1" } }])toml",
-    "games = 10\nmetrics = ['after_2_x', 'after_3_x', 'after_5_x', 'after_99_x']");
+           "games = 10\nmetrics = ['after_2_x', 'after_3_x', 'after_5_x', 'after_99_x']");
   EXPECT_EQ(answers.at("sim_after_2_x", 0), 1);
   EXPECT_EQ(answers.at("sim_after_3_x", 2), 1);
   EXPECT_EQ(answers.at("sim_after_5_x", 2), 1);
@@ -90,8 +101,10 @@ TEST_P(Walkers, AGameInATrapIsUnfinishedAtOnce) {
     const Answers answers = play(fmt::format(R"toml(state = {{ x = 0 }}
       end = {{ won = "x == 1", lost = "x == 2" }}
       rule = [{{ when = "x == 0", roll = {{ d = "d4" }}, set = {{ x = "d" }} }},
-              {{ when = "x > 2", cost = {{ turns = {} }}, set = {{ x = "7 - x" }} }}])toml", turns),
-      "games = 5000\nmax_turns = 1e15\nmetrics = ['finish', 'end_lost', 'mean', 'mean_if_finished']");
+              {{ when = "x > 2", cost = {{ turns = {} }}, set = {{ x = "7 - x" }} }}])toml",
+                                             turns),
+                                 "games = 5000\nmax_turns = 1e15\nmetrics = ['finish', 'end_lost', "
+                                 "'mean', 'mean_if_finished']");
     EXPECT_EQ(answers.status(), Status::kMayNeverFinish);
     EXPECT_LT(answers.errors_from("finish", 0.5), kErrors);
     EXPECT_LT(answers.errors_from("end_lost", 0.25), kErrors);
@@ -104,7 +117,7 @@ TEST_P(Walkers, GoingRoundWithoutTurnsIsCutOff) {
   const Answers answers = play(R"(state = { x = 0 }
     end = { done = "x == 2" }
     rule = [{ cost = { turns = 0 }, outcomes = [{ p = 1e-13, set = { x = 2 } }, { p = "rest", set = { x = "1 - x" } }] }])",
-    "games = 3\nmax_turns = 100");
+                               "games = 3\nmax_turns = 100");
   EXPECT_EQ(answers("sim_cut_off"), 3);
 }
 
@@ -112,17 +125,19 @@ TEST_P(Walkers, ACounterThatCanFallIsUnknownInCutOffGames) {
   const Answers answers = play(R"(state = { x = 0 }
     end = { done = "x == 1" }
     rule = [{ outcomes = [{ p = 0.5, set = { x = 1 }, cost = { gold = -9 } }, { p = 0.5, cost = { gold = 1 } }] }])",
-    "games = 100\nmax_turns = 2\nmetrics = ['within_0_gold']");
+                               "games = 100\nmax_turns = 2\nmetrics = ['within_0_gold']");
   EXPECT_TRUE(std::isnan(answers("sim_within_0_gold")));
 }
 
 /// An endless game that flips between 0 and 1, and earns a point for each turn begun on 1.
 std::string switching(std::string_view up, std::string_view down) {
   return fmt::format(R"toml(state = {{ x = 0 }}
-    rule = [{{ cost = {{ points = "x" }}, outcomes = [{{ p = "if(x == 0, {}, {})", set = {{ x = "1 - x" }} }}, {{ p = "rest" }}] }}])toml", up, down);
+    rule = [{{ cost = {{ points = "x" }}, outcomes = [{{ p = "if(x == 0, {}, {})", set = {{ x = "1 - x" }} }}, {{ p = "rest" }}] }}])toml",
+                     up, down);
 }
 
-constexpr std::string_view kLongRun = "games = 50\nmax_turns = 40000\nmetrics = ['rate_points', 'share_x']";
+constexpr std::string_view kLongRun =
+    "games = 50\nmax_turns = 40000\nmetrics = ['rate_points', 'share_x']";
 
 TEST_P(Walkers, TheLongRunForgetsTheStart) {
   const Answers answers = play(switching("0.002", "0.006"), kLongRun);
@@ -138,20 +153,36 @@ TEST_P(Walkers, ALongRunThatCannotSettleGivesNoNumber) {
 }
 
 TEST_P(Walkers, TheLongRunWeighsClosedClassesAndIgnoresPeriods) {
-  const Answers answers = play(R"toml(state = { x = -1 }
+  const Answers answers =
+      play(R"toml(state = { x = -1 }
     rule = [{ when = "x < 0", outcomes = [{ p = 0.3, set = { x = 9 } }, { p = 0.7, set = { x = 0 } }] },
             { when = "x == 9", set = { x = 9 } },
             { when = "x >= 0 and x < 9", cost = { points = "x == 0" }, set = { x = "mod(x + 1, 7)" } }])toml",
-    "games = 1500\nmax_turns = 500\nmetrics = ['rate_points', 'share_x']");
+           "games = 1500\nmax_turns = 500\nmetrics = ['rate_points', 'share_x']");
   EXPECT_LT(answers.errors_from("rate_points", 0.1), kErrors);
   EXPECT_LT(series_errors(answers, "share_x", 9, 0.3), kErrors);
   EXPECT_EQ(answers.at("sim_share_x", -1), 0);
 }
 
 TEST_P(Walkers, AGameThatEndsIsPlayedAgainAndAgainForItsRates) {
-  const Answers answers = play(tries("0.25", 2), "games = 100\nmax_turns = 2000\nmetrics = ['rate_gold', 'mean']");
+  const Answers answers =
+      play(tries("0.25", 2), "games = 100\nmax_turns = 2000\nmetrics = ['rate_gold', 'mean']");
   EXPECT_LT(answers.errors_from("rate_gold", 0.75 * 2.5), kErrors);
   EXPECT_LT(answers.errors_from("mean", 8), kErrors);
+}
+
+TEST_P(Walkers, UnevenLotteriesAndLengthsGiveTheExactAnswers) {
+  const std::string model = R"toml(state = { x = 0 }
+    end = { home = "x >= 12", broke = "x < -3" }
+    rule = [{ when = "mod(x, 3) == 0", roll = { d = "d5" }, cost = { turns = 2, gold = "d / 4" }, set = { x = "x + d - 2" } },
+            { when = "mod(x, 3) == 1", cost = { turns = 0 }, set = { x = "x + 1" } },
+            { when = "mod(x, 3) == 2", outcomes = [{ p = 0.1, set = { x = "x - 5" } }, { p = 0.2 }, { p = 0.7, set = { x = "x + 1" } }] }])toml";
+  const std::string metrics = "metrics = ['mean', 'sd', 'mean_gold', 'end_broke', 'within_15']";
+  const Answers exact(fmt::format("[model]\nkind = 'rules'\n{}\n[analysis]\n{}", model, metrics));
+  const Answers simulated = play(model, "games = 30000\n" + metrics);
+  for (const char* metric : {"mean", "sd", "mean_gold", "end_broke", "within_15"}) {
+    EXPECT_LT(simulated.errors_from(metric, exact(metric)), kErrors) << metric;
+  }
 }
 
 TEST(RulesWalker, PlaysAGameWhoseSlotsNeverRepeat) {
@@ -178,7 +209,8 @@ TEST(Seats, TakeTurnsInOrderAndAddUpTheirRolls) {
       die = {{ faces = [1, 2], weights = [{}, {}] }}
       [analysis]
       method = "simulate"
-      metrics = ["mean", "mean_rolls", "win"])", p, 1 - p));
+      metrics = ["mean", "mean_rolls", "win"])",
+                                      p, 1 - p));
     const double round_ends = 1 - std::pow(1 - p, 3);
     EXPECT_LT(answers.errors_from("mean", 1 / round_ends), kErrors);
     EXPECT_LT(answers.errors_from("mean_rolls", 1 / p), kErrors);
@@ -203,7 +235,9 @@ TEST(Seats, AGameIsStuckOnlyWhenEverySeatIs) {
 }
 
 TEST(Seats, OneThatNeverWinsIsStillListed) {
-  const Answers answers("[model]\nkind = 'board'\ncells = 1\ndie = 'd1'\nplayers = 3\n[analysis]\nmethod = 'simulate'\nmetrics = ['win']");
+  const Answers answers(
+      "[model]\nkind = 'board'\ncells = 1\ndie = 'd1'\nplayers = 3\n[analysis]\nmethod = "
+      "'simulate'\nmetrics = ['win']");
   EXPECT_THAT(answers.series("sim_win").values, testing::ElementsAre(1, 0, 0));
 }
 

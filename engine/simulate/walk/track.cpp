@@ -1,6 +1,7 @@
 #include "simulate/walk/track.h"
 
 #include <algorithm>
+#include <bit>
 #include <unordered_map>
 
 #include "graph/reach.h"
@@ -25,7 +26,7 @@ class TrackToken final : public Token {
       leaving_ = step.moves > 0;
       if (leaving_) return;
     }
-    const Edge edge = track_->draw_exit(state_, random.next());
+    const Edge edge = track_->edge(state_, draw_outcome(track_->columns(state_), random.next()));
     next_ = edge.to;
     leaving_ = false;
     step = {track_->costs(edge.slot)};
@@ -131,6 +132,7 @@ Track::Lottery Track::add_lottery(const StateGraph& graph, const Weights& weight
     loops_.push_back(*loop);
     if (!loop->can_be_left()) return lottery;
   }
+  exits.resize(std::bit_ceil(std::max<std::size_t>(exits.size(), 2)));
   lottery.size = static_cast<std::uint32_t>(exits.size());
   std::ranges::copy(alias_columns(exits), std::back_inserter(columns_));
   return lottery;

@@ -16,7 +16,8 @@ class Track {
   Track(const StateGraph& graph, const Weights& weights, const Questions& questions);
 
   StateId start() const { return start_; }
-  std::size_t counter_count() const { return counter_count_; }
+  std::size_t state_count() const { return nodes_.size(); }
+  std::size_t slot_count() const { return costs_.size() / counter_count_; }
   Place place(StateId state) const { return nodes_[index(state)].place; }
   const double* costs(SlotId slot) const { return costs_.data() + index(slot) * counter_count_; }
   bool can_lower(std::size_t counter) const { return can_lower_[counter]; }
@@ -35,10 +36,11 @@ class Track {
   Edge edge(StateId state, std::size_t branch) const {
     return edges_[nodes_[index(state)].first_edge + branch];
   }
-  /// A move of the state that is not part of its loop.
-  Edge draw_exit(StateId state, std::uint64_t word) const {
+  /// The lottery of the branches that are not part of the state's loop. Its size is a power of two
+  /// from 2 up; the outcomes that fill it up are never drawn.
+  std::span<const AliasColumn> columns(StateId state) const {
     const Lottery& lottery = nodes_[index(state)].lottery;
-    return edge(state, draw_outcome({columns_.data() + lottery.first_column, lottery.size}, word));
+    return {columns_.data() + lottery.first_column, lottery.size};
   }
 
  private:

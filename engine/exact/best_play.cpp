@@ -30,7 +30,8 @@ class BestPlaySearch {
     }
     best.policy.resize(chosen.size());
     for (std::size_t state = 0; state < chosen.size(); ++state) {
-      if (chosen[state] != kNoOption) best.policy[state] = chosen[state] - arena_.options(state)[0];
+      if (chosen[state] != kNoOption)
+        best.policy[state] = chosen[state] - arena_.options(state).first;
     }
     best.accuracy = findings_.accuracy;
     return best;

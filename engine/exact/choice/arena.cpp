@@ -12,12 +12,12 @@ Arena::Arena(const StateGraph& graph, std::stop_token stop)
       entering_(graph.edges.size()) {
   for (const Edge& edge : graph.edges) ++first_entering_[index(edge.to)];
   std::partial_sum(first_entering_.begin(), first_entering_.end(), first_entering_.begin());
+  for (std::size_t state = 0; state < state_count(); ++state) {
+    for (const std::uint32_t option : options(state)) owners_[option] = state;
+  }
   // Filled from the back, so that each state's list rises.
-  for (std::size_t state = state_count(); state-- > 0;) {
-    for (const std::uint32_t option : options(state) | std::views::reverse) {
-      owners_[option] = state;
-      for (const Edge& edge : edges(option)) entering_[--first_entering_[index(edge.to)]] = option;
-    }
+  for (std::size_t option = option_count(); option-- > 0;) {
+    for (const Edge& edge : edges(option)) entering_[--first_entering_[index(edge.to)]] = option;
   }
 }
 

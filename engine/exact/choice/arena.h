@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <ranges>
 #include <span>
 #include <stop_token>
 #include <vector>
@@ -20,6 +19,33 @@ inline constexpr std::uint32_t kNoOption = ~std::uint32_t{0};
 /// By state: the option taken there, numbered as in the Arena, or kNoOption.
 using Strategy = std::vector<std::uint32_t>;
 
+/// The numbers of one state's options, from `first` to just before `last`.
+struct OptionRange {
+  struct Iterator {
+    std::uint32_t option;
+
+    std::uint32_t operator*() const { return option; }
+    void operator++() { ++option; }
+    bool operator==(const Iterator&) const = default;
+  };
+
+  std::uint32_t first;
+  std::uint32_t last;
+
+  Iterator begin() const { return {first}; }
+  Iterator end() const { return {last}; }
+  std::size_t size() const { return last - first; }
+
+  /// The first option that is `wanted`. There must be one.
+  template <typename Test>
+  std::uint32_t find(Test wanted) const {
+    std::uint32_t option = first;
+    while (option < last && !wanted(option)) ++option;
+    CHECK(option < last);
+    return option;
+  }
+};
+
 /// A graph whose options are numbered across all states, and can be followed backwards.
 class Arena {
  public:
@@ -31,7 +57,7 @@ class Arena {
   std::size_t option_count() const { return owners_.size(); }
   void check_stop() const { throw_if_stopped(stop_); }
 
-  std::ranges::iota_view<std::uint32_t, std::uint32_t> options(std::size_t state) const {
+  OptionRange options(std::size_t state) const {
     const auto first =
         graph_->has_choices() ? graph_->first_option[state] : static_cast<std::uint32_t>(state);
     return {first, first + static_cast<std::uint32_t>(graph_->option_count(state_id(state)))};

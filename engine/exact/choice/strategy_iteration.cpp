@@ -38,11 +38,9 @@ void StrategyIteration<Real>::begin(std::size_t component, const Strategy& strat
   policy_.clear();
   contested_ = false;
   for (std::size_t state = 0; state < game_.size(); ++state) {
-    const auto options = game_.options(state);
-    const auto taken = std::ranges::find(options, strategy[game_.source(state)],
-                                         [&](std::uint32_t k) { return game_.option(k).source; });
-    CHECK(taken != options.end());
-    policy_.push_back(*taken);
+    const OptionRange options = game_.options(state);
+    const std::uint32_t taken = strategy[game_.source(state)];
+    policy_.push_back(options.find([&](auto k) { return game_.option(k).source == taken; }));
     contested_ = contested_ || (is_hostile(state) && options.size() > 1);
   }
 }

@@ -82,7 +82,7 @@ class Subgame {
     return std::min<std::uint32_t>(places_[index(state)] - first_place_, size());
   }
 
-  std::ranges::iota_view<std::uint32_t, std::uint32_t> options(std::size_t state) const {
+  OptionRange options(std::size_t state) const {
     return {first_option_[state], first_option_[state + 1]};
   }
   const Option& option(std::size_t option) const { return options_[option]; }

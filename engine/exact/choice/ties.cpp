@@ -64,7 +64,7 @@ void break_loops(const Arena& arena, const OptionMask& allowed, Strategy& strate
     const std::uint32_t state = could_change.top().second;
     could_change.pop();
     if (ends[state]) continue;
-    strategy[state] = *std::ranges::find_if(arena.options(state), may_end);
+    strategy[state] = arena.options(state).find(may_end);
     settle(state);
   }
 }

@@ -9,7 +9,7 @@ namespace oddsmith::distribution {
 namespace {
 
 /// Beyond this, a front may be empty long before, or squaring may pay.
-constexpr double kMostSteps = 20'000;
+constexpr double kMostTurnsStepped = 20'000;
 constexpr std::size_t kStepsBetweenFlushes = 64;
 
 }  // namespace
@@ -33,7 +33,8 @@ void AfterPlan::solve(const Weights& weights, std::span<const ResultRow> rows) {
 }
 
 bool AfterPlan::can_step(const Weights& weights, std::size_t lane) const {
-  return graph_.edges.size() <= kManyEdges && questions_.back().metric->argument <= kMostSteps &&
+  return graph_.edges.size() <= kManyEdges &&
+         questions_.back().metric->argument <= kMostTurnsStepped &&
          common_cost(weights, kLength, lane) == 1;
 }
 

@@ -9,8 +9,8 @@ namespace oddsmith::distribution {
 namespace {
 
 /// The steps between two looks at the curves: an eighth of those taken, within these.
-constexpr std::size_t kFewestSteps = 32;
-constexpr std::size_t kMostSteps = 256;
+constexpr std::size_t kFewestBetweenLooks = 32;
+constexpr std::size_t kMostBetweenLooks = 256;
 
 /// Of the states, over the layers that later steps read.
 struct Survey {
@@ -47,7 +47,7 @@ class Stepper {
     while (static_cast<double>(steps_) < most_steps && !is_spent() &&
            !std::ranges::all_of(inquiries_, &Inquiry::settled)) {
       const std::size_t count =
-          std::max(window(), std::clamp(steps_ / 8, kFewestSteps, kMostSteps));
+          std::max(window(), std::clamp(steps_ / 8, kFewestBetweenLooks, kMostBetweenLooks));
       for (std::size_t i = 0; i < count && !is_spent(); ++i) advance();
       exactly_.flush();
       later_.flush();

@@ -12,7 +12,7 @@ namespace {
 /// Side by side, the curves of all lanes are in memory at once.
 constexpr double kMostStepsTogether = 20'000;
 /// A geometric tail gets this many steps to show itself before any squaring.
-constexpr double kFewestSteps = 256;
+constexpr double kStepsBeforeSquaring = 256;
 
 // Times, with that of one edge in a step backwards as 1.
 constexpr double kStepOverhead = 40;
@@ -79,7 +79,8 @@ double CurveFinder::most_steps(const Inquiry& inquiry) {
   const double allowed = std::min(kBackwardBudget / step, static_cast<double>(kMostTotals));
   if (std::isfinite(inquiry.needs.rest)) return allowed;
   const double squaring = kAllSquarings * UnitChain(free_, inquiry.costs, true).squaring_work();
-  return std::min(allowed, std::max({kFewestSteps, squaring / step, inquiry.needs.listed + 1}));
+  return std::min(allowed,
+                  std::max({kStepsBeforeSquaring, squaring / step, inquiry.needs.listed + 1}));
 }
 
 bool CurveFinder::step_together(const Weights& weights, std::span<Inquiry> inquiries) {

@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <limits>
-#include <ranges>
 
 #include "base/numbers.h"
 
@@ -56,11 +55,12 @@ void QuantileScreen::step(const Weights& weights, double least) {
 
 double QuantileScreen::first_with_later(double later, std::size_t lane) const {
   const auto chance = [&](std::size_t moves) { return history_[moves * lanes_ + lane]; };
-  const auto steps = std::views::iota(std::size_t{0}, moves_ + 1);
-  const auto found =
-      std::ranges::partition_point(steps, [&](std::size_t moves) { return chance(moves) > later; });
-  if (found == steps.begin() || found == steps.end()) return kNaN;
-  const std::size_t moves = *found;
+  if (chance(0) <= later || chance(moves_) > later) return kNaN;
+  std::size_t moves = moves_;
+  for (std::size_t too_few = 0; too_few + 1 < moves;) {
+    const std::size_t middle = (too_few + moves) / 2;
+    (chance(middle) > later ? too_few : moves) = middle;
+  }
   const bool sure =
       chance(moves) <= later * (1 - error(moves)) && chance(moves - 1) > later * (1 + error(moves));
   return sure ? static_cast<double>(moves) : kNaN;

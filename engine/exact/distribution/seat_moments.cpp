@@ -40,9 +40,9 @@ class Groups {
 };
 
 /// One seat's games, between turns.
-class Seat {
+class SeatMoments {
  public:
-  Seat(const StateGraph& graph, const Weights& point, const Costs& costs, double floor)
+  SeatMoments(const StateGraph& graph, const Weights& point, const Costs& costs, double floor)
       : graph_(graph),
         point_(point),
         costs_(costs),
@@ -99,7 +99,7 @@ Mixture moments_of_all_seats(const Prospects& prospects, const Weights& point,
   if (graph.has_ended(graph.start)) return {1, 0};
   const double never = prospects.never(inquiry.lane);
   const double rest = inquiry.needs.rest;
-  Seat seat(graph, point, inquiry.costs, std::max(kLeastChance, kFloorBelowRest * rest));
+  SeatMoments seat(graph, point, inquiry.costs, std::max(kLeastChance, kFloorBelowRest * rest));
   Mixture all;
   Mixture before(1, 0);
   for (double left = inquiry.curve.finish(); left > rest;) {

@@ -21,7 +21,7 @@ StateMask states_within_turns(const Prospects& prospects, const Weights& weights
 }
 
 /// One seat after some turns.
-struct Seat {
+struct SeatByTotal {
   std::vector<std::pair<double, std::vector<Presence>>> playing;  ///< By total.
   Polynomial going;                                               ///< The totals of those games.
   Polynomial ended;  ///< The totals of the games that ended in the last turn.
@@ -29,10 +29,10 @@ struct Seat {
 };
 
 /// Nothing if the front's budget runs out.
-std::optional<Seat> after_a_turn(const Seat& before, Front& front, const Prospects& prospects,
-                                 std::size_t lane) {
+std::optional<SeatByTotal> after_a_turn(const SeatByTotal& before, Front& front,
+                                        const Prospects& prospects, std::size_t lane) {
   for (const auto& [total, presences] : before.playing) front.depart(total, presences);
-  Seat seat;
+  SeatByTotal seat;
   while (!front.pending().empty()) {
     const double total = front.next_total();
     if (front.is_spent() || total > static_cast<double>(kMostTotals)) return std::nullopt;
@@ -72,7 +72,7 @@ void SeatTotals::find(const Weights& point, Inquiry& inquiry) {
   const double never = prospects_.never(inquiry.lane);
   Curve& curve = inquiry.curve;
   Front front(within_turns_, point, inquiry.costs);
-  Seat seat{.playing = {{0, {{graph.start, 1}}}}, .going = Polynomial::one()};
+  SeatByTotal seat{.playing = {{0, {{graph.start, 1}}}}, .going = Polynomial::one()};
   Polynomial open = graph.has_ended(graph.start) ? Polynomial::one() : Polynomial{};
   std::optional<double> floor;
   double work = 0;
@@ -86,7 +86,7 @@ void SeatTotals::find(const Weights& point, Inquiry& inquiry) {
     if (!floor && inquiry.needs.are_near_totals_in(curve)) {
       front.set_floor(floor.emplace(inquiry.needs.floor_for(curve)));
     }
-    std::optional<Seat> next = after_a_turn(seat, front, prospects_, inquiry.lane);
+    std::optional<SeatByTotal> next = after_a_turn(seat, front, prospects_, inquiry.lane);
     if (!next) return;
     open.add(totals_of_round(seat.going, next->going, next->ended, seats, times));
     if (work > kProductBudget) return;

@@ -1,4 +1,5 @@
 #include "app/command.h"
+#include "base/relay.h"
 #include "base/simd.h"
 #include "base/text.h"
 #include "run/forecast.h"
@@ -110,9 +111,7 @@ int check(const Arguments& arguments) {
   const auto invalid = static_cast<std::size_t>(Status::kInvalid);
   if (found.points_tried > 0 && found.counts[invalid] == found.points_tried &&
       (undescribed || found.points_tried == job.grid().size())) {
-    std::fflush(stdout);
-    fmt::print(stderr, "{}\n", found.reasons[invalid].value_or(Reason{}).text);
-    return 2;
+    throw error_from_reason(found.reasons[invalid].value_or(Reason{}).text);
   }
   print_part("Tables", job.notes());
   print_part("Sweep of " + counted(job.grid().size(), "point"), axis_lines(job.grid()));

@@ -53,7 +53,6 @@ Job::Job(Config config, const std::stop_token& stop)
     if (column == questions_.columns.end()) continue;
     echoes_.push_back({input, static_cast<std::size_t>(column - questions_.columns.begin())});
   }
-  check_result_names(grid_, questions_, config_.section("model").location);
 }
 
 Grid Job::read_grid() {

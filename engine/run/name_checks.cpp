@@ -67,23 +67,4 @@ void check_settings_are_read(const Config& config, const Family& family, const N
   }
 }
 
-void check_result_names(const Grid& grid, const Questions& questions, const Location& model) {
-  NameSet dimensions;
-  for (const Column& column : questions.columns) {
-    if (!column.dimension.empty()) dimensions.insert(column.dimension);
-    if (!column.quantities.empty()) dimensions.insert("quantity");
-  }
-  NameSet taken{"status", "solver", "error"};
-  const auto claim = [&](const std::string& name, const Location& location) {
-    if (taken.insert(name).second) return;
-    throw InputError(
-        location,
-        "the result file would have two things named {}; rename the parameter or variable",
-        ticked(name));
-  };
-  for (const Column& column : questions.columns) claim(column.name, model);
-  for (const std::string& dimension : dimensions) claim(dimension, model);
-  for (const Axis& axis : grid.axes()) claim(axis.name, axis.location);
-}
-
 }  // namespace oddsmith

@@ -3,12 +3,11 @@
 #include <set>
 #include <string>
 
-#include "base/metric.h"
 #include "config/config.h"
 #include "models/catalog.h"
 #include "sweep/grid.h"
 
-// Each of these throws InputError about a name that would have no effect, or two meanings.
+// Each of these throws InputError about a name that would have no effect.
 namespace oddsmith {
 
 using NameSet = std::set<std::string, std::less<>>;
@@ -20,8 +19,5 @@ void check_axes_are_read(const Grid& grid, const Family& family, const NameSet& 
 
 /// The same for `--set`.
 void check_settings_are_read(const Config& config, const Family& family, const NameSet& read);
-
-/// Axes, metrics and their dimensions share one group of the result file.
-void check_result_names(const Grid& grid, const Questions& questions, const Location& model);
 
 }  // namespace oddsmith

@@ -12,7 +12,7 @@ namespace oddsmith {
 namespace {
 
 constexpr double kSliceSeconds = 0.2;
-constexpr double kGrowth = 16;
+constexpr double kSliceGrowth = 16;
 
 }  // namespace
 
@@ -85,7 +85,7 @@ Tally PointGames::play_slice(Interval games) {
                              games.first, games.last);
     const double aim = std::min(kSliceSeconds, shop_.journal.interval());
     const double blocks = static_cast<double>(games.size()) / kGamesPerBlock *
-                          std::min(aim / std::max(watch.seconds(), 1e-9), kGrowth);
+                          std::min(aim / std::max(watch.seconds(), 1e-9), kSliceGrowth);
     const std::uint64_t threads = thread_count();
     slice_blocks_ =
         std::max<std::uint64_t>(static_cast<std::uint64_t>(blocks) / threads, 1) * threads;

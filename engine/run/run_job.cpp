@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/relay.h"
 #include "base/text.h"
 #include "run/assemble.h"
 #include "run/claim.h"
@@ -27,16 +28,9 @@ void say_what_was_done(const Job& job, const Share& share, const Ledger& saved,
       games == 0 ? "" : fmt::format(", and {} of unfinished ones", counted(games, "game"))));
 }
 
-/// A reason begins with its place in the config, as the message of an InputError does.
 [[noreturn]] void refuse_config(const StatusGroup& invalid) {
-  const std::string& reason = invalid.first_reason;
-  const std::size_t colon = std::min(reason.find(": "), reason.size());
-  const std::string note =
-      invalid.first_point.empty()
-          ? ""
-          : fmt::format(" (at {}; every point is invalid)", invalid.first_point);
-  throw InputError(Location::of(reason.substr(0, colon)), "{}{}",
-                   reason.substr(std::min(colon + 2, reason.size())), note);
+  const std::string remark = fmt::format(" (at {}; every point is invalid)", invalid.first_point);
+  throw error_from_reason(invalid.first_reason, invalid.first_point.empty() ? "" : remark);
 }
 
 /// Runs `work`, and saves the journal however that fails.

@@ -83,6 +83,6 @@ class PlainBoard:
                             win[seat] += share * chance
                         else:
                             going[after] += share * chance
-            if sum(going.values()) < 1e-15:
+            if number >= 30 and sum(going.values()) < 1e-15:
                 break
         return pmf, win, rolls

@@ -24,6 +24,11 @@ std::optional<std::int64_t> take_digits(std::string_view& text) {
   return number;
 }
 
+Expr in_state(const Expr& expr, const Tape& tape, Variables variables) {
+  if (!expr.reads_variables()) return expr;
+  return Expr::literal(expr(tape.inputs(), variables), expr.location());
+}
+
 std::vector<Face> merge_equal(const std::vector<Face>& faces, Tape& tape) {
   std::map<std::int64_t, Term> totals;
   for (const Face& face : faces) totals[face.pips] = tape.add(totals[face.pips], face.chance);
@@ -48,7 +53,7 @@ std::vector<Face> sum_of(const std::vector<Face>& first, const std::vector<Face>
 
 }  // namespace
 
-Die::Die(const Value& value, Scope& scope) : location_(value.location) {
+Die::Die(const Value& value, Scope& scope, const Locals& locals) : location_(value.location) {
   if (value.type == Value::Type::kText) {
     read_notation(value);
     return;
@@ -58,7 +63,7 @@ Die::Die(const Value& value, Scope& scope) : location_(value.location) {
   }
   value.allow_only({"sides", "count", "faces", "weights"});
   name_ = write_inline(value);
-  count_ = scope.number_or(value, "count", 1, Use::kShape);
+  count_ = scope.number_or(value, "count", 1, Use::kShape, locals);
   const Value* sides = value.find("sides");
   const Value* faces = value.find("faces");
   const Value* weights = value.find("weights");
@@ -66,13 +71,13 @@ Die::Die(const Value& value, Scope& scope) : location_(value.location) {
     throw InputError(faces->location, "a die has `sides` or `faces`, not both");
   }
   if (sides == nullptr && faces == nullptr && weights == nullptr) value.require("sides", "6");
-  if (weights != nullptr) weights_ = scope.numbers(*weights, Use::kSlot);
-  if (faces != nullptr) pips_ = scope.numbers(*faces, Use::kShape);
+  if (weights != nullptr) weights_ = scope.numbers(*weights, Use::kSlot, locals);
+  if (faces != nullptr) pips_ = scope.numbers(*faces, Use::kShape, locals);
   if ((faces != nullptr && pips_.empty()) || (weights != nullptr && weights_.empty())) {
     throw InputError(location_, "a die needs at least one face, and a weight for each");
   }
   if (faces != nullptr) return;
-  sides_ = sides != nullptr ? scope.number(*sides, Use::kShape)
+  sides_ = sides != nullptr ? scope.number(*sides, Use::kShape, locals)
                             : Expr::literal(static_cast<double>(weights_.size()), location_);
 }
 
@@ -102,10 +107,18 @@ void Die::read_notation(const Value& value) {
   bonus_ = minus ? -*bonus : *bonus;
 }
 
-void Die::single_faces(Tape& tape, std::vector<Face>& faces) const {
-  const std::size_t size = sides_ ? static_cast<std::size_t>(sides_->whole(
-                                        tape.inputs(), "the number of sides", 1, kMaxSides))
-                                  : pips_.size();
+bool Die::reads_variable(std::size_t index) const {
+  const auto reads = [&](const Expr& expr) { return expr.reads_variable(index); };
+  return reads(count_) || (sides_ && reads(*sides_)) || std::ranges::any_of(pips_, reads) ||
+         std::ranges::any_of(weights_, reads);
+}
+
+void Die::single_faces(Tape& tape, std::vector<Face>& faces, Variables variables) const {
+  const std::size_t size =
+      sides_
+          ? static_cast<std::size_t>(in_state(*sides_, tape, variables)
+                                         .whole(tape.inputs(), "the number of sides", 1, kMaxSides))
+          : pips_.size();
   if (!weights_.empty() && weights_.size() != size) {
     throw InputError(location_, "the die has {} but {}; give one weight for each face",
                      counted(size, "face"), counted(weights_.size(), "weight"));
@@ -115,8 +128,9 @@ void Die::single_faces(Tape& tape, std::vector<Face>& faces) const {
   Term total;
   for (std::size_t i = 0; i < size; ++i) {
     const std::int64_t pips = sides_ ? static_cast<std::int64_t>(i + 1)
-                                     : pips_[i].whole(tape.inputs(), "a face", -kMaxPips, kMaxPips);
-    const Term weight = weights_.empty() ? Term{1} : tape.term(weights_[i]);
+                                     : in_state(pips_[i], tape, variables)
+                                           .whole(tape.inputs(), "a face", -kMaxPips, kMaxPips);
+    const Term weight = weights_.empty() ? Term{1} : tape.term(weights_[i], variables);
     if (tape.sign(weight) < 0) {
       throw InputError(weights_[i].location(), "face {} has the weight {}; it must be 0 or more",
                        pips, readable(weight.value));
@@ -137,9 +151,10 @@ void Die::single_faces(Tape& tape, std::vector<Face>& faces) const {
     faces = merge_equal(faces, tape);
 }
 
-void Die::faces(Tape& tape, std::vector<Face>& faces) const {
-  const std::int64_t count = count_.whole(tape.inputs(), "the number of dice", 1, kMaxCount);
-  single_faces(tape, faces);
+void Die::faces(Tape& tape, std::vector<Face>& faces, Variables variables) const {
+  const std::int64_t count =
+      in_state(count_, tape, variables).whole(tape.inputs(), "the number of dice", 1, kMaxCount);
+  single_faces(tape, faces, variables);
   if (count > 1) {
     const std::vector<Face> single = faces;
     std::size_t pairs = 0;

@@ -19,16 +19,17 @@ struct Face {
 /// A die of a config: `"2d6+1"`, `{ sides, count }` or `{ faces, weights }`.
 class Die {
  public:
-  Die(const Value& value, Scope& scope);
+  Die(const Value& value, Scope& scope, const Locals& locals = {});
 
   /// Replaces `faces` by the totals that can come up at the tape's point, the lowest first.
-  void faces(Tape& tape, std::vector<Face>& faces) const;
+  void faces(Tape& tape, std::vector<Face>& faces, Variables variables = {}) const;
+  bool reads_variable(std::size_t index) const;
   /// As the config wrote it.
   const std::string& name() const { return name_; }
 
  private:
   void read_notation(const Value& value);
-  void single_faces(Tape& tape, std::vector<Face>& faces) const;
+  void single_faces(Tape& tape, std::vector<Face>& faces, Variables variables) const;
 
   std::string name_;
   Location location_;

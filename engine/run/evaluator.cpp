@@ -10,7 +10,9 @@
 namespace oddsmith {
 namespace {
 
-/// Beyond this, walking the rules is quicker than exploring them first.
+/// Beyond this, walking the rules is quicker than exploring them first. A game with no exact method
+/// seldom fits, and gets a shorter try; a graph is still worth it, since it knows when games are
+/// stuck.
 constexpr std::size_t kMaxStatesToSimulate = std::size_t{1} << 21;
 
 }  // namespace
@@ -71,7 +73,8 @@ class Evaluator::Work {
   std::unique_ptr<Walker> shared_walker(const std::shared_ptr<const Variant>& variant,
                                         Inputs inputs, const ResultRow& result) {
     const std::size_t max_states = job_.analysis().max_states;
-    const std::size_t modest = std::min(max_states, kMaxStatesToSimulate);
+    const bool is_vast = variant->model->lacks_exact_method(inputs, variant->questions).has_value();
+    const std::size_t modest = std::min(max_states, kMaxStatesToSimulate / (is_vast ? 32 : 1));
     KnownShape* known =
         &shapes_.find(variant, inputs, {.max_states = modest, .stop = options_.stop});
     shapes_.keep();

@@ -115,7 +115,9 @@ bool ExactBatch::needs_graph(std::uint32_t row) {
     if (!lacking) return;
     needed = false;
     model.describe(inputs);  // An invalid point should say that rather than this.
-    throw TooLarge("there is no exact method for {}; use `method = \"simulate\"`", *lacking);
+    throw TooLarge("there is no exact method for {}; {}", *lacking,
+                   job_.method() == Method::kBoth ? "the simulated metrics stand"
+                                                  : "use `method = \"simulate\"`");
   });
   return needed;
 }

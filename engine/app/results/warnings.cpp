@@ -8,6 +8,14 @@
 namespace oddsmith {
 namespace {
 
+void say_lines(std::string_view indent, std::string_view lines) {
+  while (!lines.empty()) {
+    const std::string_view line = lines.substr(0, lines.find('\n'));
+    say(std::string(indent) + printable(line));
+    lines.remove_prefix(std::min(line.size() + 1, lines.size()));
+  }
+}
+
 void say_statuses(const Summary& summary) {
   constexpr std::array<std::array<std::string_view, 2>, kStatusNames.size()> kSayings{
       {{},
@@ -20,17 +28,9 @@ void say_statuses(const Summary& summary) {
     if (group.count == 0) continue;
     const std::string place =
         fmt::format(", {}at {}", group.count > 1 ? "the first " : "", printable(group.first_point));
-    say(fmt::format("{} {}{}{}{}", counted(group.count, "point"), kSayings[s][group.count > 1],
-                    group.first_point.empty() ? "" : place, group.first_reason.empty() ? "." : ": ",
-                    printable(group.first_reason)));
-  }
-}
-
-void say_lines(std::string_view indent, std::string_view lines) {
-  while (!lines.empty()) {
-    const std::string_view line = lines.substr(0, lines.find('\n'));
-    say(std::string(indent) + printable(line));
-    lines.remove_prefix(std::min(line.size() + 1, lines.size()));
+    say_lines("", fmt::format("{} {}{}{}{}", counted(group.count, "point"),
+                              kSayings[s][group.count > 1], group.first_point.empty() ? "" : place,
+                              group.first_reason.empty() ? "." : ": ", group.first_reason));
   }
 }
 

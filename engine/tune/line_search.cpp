@@ -1,0 +1,235 @@
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "tune/methods.h"
+
+namespace oddsmith::tune {
+namespace {
+
+constexpr std::size_t kMostCrossings = 32;
+/// A range that spans so great a factor is scanned on a log scale too.
+constexpr double kWideRange = 100;
+constexpr double kGoldenShare = 0.3819660112501051;
+/// A trial so many standard errors from the target lies between two solutions, not within one.
+constexpr double kClearMiss = 4;
+
+double miss_of(const Trial& trial) { return trial.terms.values[0]; }
+
+/// Whether the first target lies strictly between the two trials.
+bool crosses(const Search& search, const Trial& a, const Trial& b) {
+  if (search.goal().target_count() == 0 || !a.score.is_usable() || !b.score.is_usable())
+    return false;
+  return (miss_of(a) < 0 && miss_of(b) > 0) || (miss_of(a) > 0 && miss_of(b) < 0);
+}
+
+class LineSearch {
+ public:
+  explicit LineSearch(Search& search) : search_(search), line_(search.space().dimensions[0]) {}
+
+  std::vector<Trial> run() {
+    scan();
+    solve_crossings();
+    descend_dips();
+    solve_crossings();
+    return trials();
+  }
+
+ private:
+  std::vector<Trial> trials() const {
+    std::vector<Trial> all;
+    all.reserve(tried_.size());
+    for (const auto& [coordinate, trial] : tried_) all.push_back(trial);
+    return all;
+  }
+
+  const Trial& at(double coordinate) {
+    const auto known = tried_.find(coordinate);
+    if (known != tried_.end()) return known->second;
+    return tried_[coordinate] = search_.try_one({coordinate});
+  }
+
+  void scan() {
+    const std::size_t gaps = search_.effort(64, 12);
+    Dimension stretched = line_;
+    stretched.logarithmic = line_.low > 0 && line_.high > kWideRange * line_.low;
+    std::set<Place> places;
+    for (std::size_t i = 0; i <= gaps; ++i) {
+      const double share = static_cast<double>(i) / static_cast<double>(gaps);
+      places.insert({line_.between(line_.low, line_.high, share)});
+      if (i % 2 == 0) places.insert({stretched.between(line_.low, line_.high, share)});
+    }
+    for (const Trial& trial : search_.try_all({places.begin(), places.end()})) {
+      tried_[trial.place[0]] = trial;
+    }
+  }
+
+  void solve_crossings() {
+    const std::vector<Trial> all = trials();
+    std::size_t solved = 0;
+    for (std::size_t i = 1; i < all.size() && solved < kMostCrossings; ++i) {
+      if (!crosses(search_, all[i - 1], all[i]) || settled_.contains(all[i].place[0])) continue;
+      solve(&all[i - 1], &all[i]);
+      ++solved;
+    }
+  }
+
+  /// False position with the Illinois correction. A step that fails to halve the bracket is
+  /// followed by a bisection, so a jump is found to the last digit too.
+  void solve(const Trial* kept, const Trial* last) {
+    double kept_miss = miss_of(*kept);
+    bool bisects = false;
+    for (std::size_t step = 0; step < search_.effort(200, 16); ++step) {
+      if (search_.is_simulated() && !(kept->score.misses && last->score.misses)) break;
+      const double a = kept->place[0], b = last->place[0];
+      double next = line_.between(a, b, bisects ? 0.5 : kept_miss / (kept_miss - miss_of(*last)));
+      if (next == a || next == b) next = line_.between(a, b, 0.5);
+      if (next == a || next == b) break;
+      const Trial& trial = at(next);
+      if (!trial.score.is_usable() || miss_of(trial) == 0) break;
+      if (crosses(search_, trial, *last)) {
+        kept = last;
+        kept_miss = miss_of(*last);
+      } else {
+        kept_miss /= 2;
+      }
+      last = &trial;
+      bisects = !bisects && std::abs(next - kept->place[0]) > std::abs(b - a) / 2;
+    }
+    settled_.insert(std::max(kept->place[0], last->place[0]));
+  }
+
+  /// A dip may hide the optimum, two crossings close together, or one beside an unusable stretch.
+  void descend_dips() {
+    const std::vector<Trial> all = trials();
+    std::vector<std::array<const Trial*, 3>> dips;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const Trial &left = all[i - std::min<std::size_t>(i, 1)], &middle = all[i];
+      const Trial& right = all[std::min(i + 1, all.size() - 1)];
+      if (!middle.score.is_usable() || is_solution(middle)) continue;
+      if ((i > 0 && left.score <= middle.score) || right.score < middle.score) continue;
+      const bool by_crossing = crosses(search_, left, middle) || crosses(search_, middle, right);
+      if (!by_crossing || search_.goal().demands().size() > 1)
+        dips.push_back({&left, &middle, &right});
+    }
+    std::ranges::stable_sort(dips, {}, [](const auto& dip) { return dip[1]->score; });
+    dips.resize(std::min(dips.size(), search_.effort(4, search_.is_done() ? 0 : 1)));
+    for (const auto& [left, middle, right] : dips) descend(left->place[0], middle, right->place[0]);
+  }
+
+  bool is_solution(const Trial& trial) const {
+    return trial.score.is_met() && !search_.goal().has_objective();
+  }
+
+  /// Golden-section search, which only compares scores, so it also finds the edge of a constraint.
+  void descend(double low, const Trial* best, double high) {
+    for (std::size_t step = 0; step < search_.effort(70, 10) && !is_solution(*best); ++step) {
+      const double middle = best->place[0];
+      const bool upwards = high - middle > middle - low;
+      const double next = line_.between(middle, upwards ? high : low, kGoldenShare);
+      if (next == middle) return;
+      const Trial& trial = at(next);
+      if (search_.goal().demands().size() == 1 && crosses(search_, *best, trial)) return;
+      if (trial.score < best->score) {
+        (upwards ? low : high) = middle;
+        best = &trial;
+      } else {
+        (upwards ? high : low) = next;
+      }
+    }
+  }
+
+  Search& search_;
+  const Dimension& line_;
+  std::map<double, Trial> tried_;
+  std::set<double> settled_;  ///< The upper ends of brackets that cannot be narrowed further.
+};
+
+bool is_clear_miss(const Search& search, const Trial& trial) {
+  if (trial.score.is_met()) return false;
+  return !search.is_simulated() || trial.score.violation > 0 ||
+         std::abs(miss_of(trial)) >
+             search.goal().demands()[0].tolerance + kClearMiss * trial.terms.error(0);
+}
+
+/// The best of each run of trials that meet the target; of a few discrete values, every one.
+std::vector<Place> solutions_among(const Search& search, std::span<const Trial> trials,
+                                   bool tried_all) {
+  std::vector<Place> solutions;
+  const Trial* leader = nullptr;
+  for (const Trial& trial : trials) {
+    if (tried_all || is_clear_miss(search, trial)) leader = nullptr;
+    if (!trial.score.is_met()) continue;
+    if (leader == nullptr) solutions.emplace_back();
+    if (leader == nullptr || trial < *leader) solutions.back() = (leader = &trial)->place;
+  }
+  return solutions;
+}
+
+/// Says if the metric stays exactly on the target over a stretch, as a quantile does.
+void note_plateau(const Dimension& line, std::span<const Trial> trials, Findings& findings) {
+  const auto is_hit = [](const Trial& trial) {
+    return trial.score.is_met() && miss_of(trial) == 0;
+  };
+  const auto first = std::ranges::find_if(trials, is_hit);
+  if (first == trials.end()) return;
+  const auto last = std::find_if_not(first, trials.end(), is_hit) - 1;
+  const std::string from = readable(line.value(first->place[0]));
+  const std::string to = readable(line.value(last->place[0]));
+  if (from == to) return;
+  findings.notes.push_back(
+      fmt::format("There are several solutions: every {} tried from {} to {} meets the target.",
+                  line.name, from, to));
+}
+
+std::string jump_or_reach(Search& search, std::span<const Trial> trials) {
+  const Dimension& line = search.space().dimensions[0];
+  const Demand& target = search.goal().demands()[0];
+  const auto level = [&](double miss) { return readable(target.target + miss, 10); };
+  const Trial* jump = nullptr;
+  double least = kInfinity, most = -kInfinity;
+  for (const Trial& trial : trials) {
+    if (trial.score.violation > 0) continue;
+    least = std::min(least, miss_of(trial));
+    most = std::max(most, miss_of(trial));
+    if (&trial == trials.data()) continue;
+    const Trial& before = *(&trial - 1);
+    if (before.score.violation > 0 || !crosses(search, before, trial)) continue;
+    search.prefer(trial);
+    search.prefer(before);
+    if (jump == nullptr || std::min(before.score, trial.score) == search.best().score)
+      jump = &before;
+  }
+  if (jump == nullptr) {
+    return fmt::format(
+        "The target is out of reach: where the search looked{}, {} runs from {} to {}.",
+        search.goal().demands().size() > 1 ? " and the constraints hold" : "", target.text,
+        level(least), level(most));
+  }
+  const std::string from = readable(line.value(jump[0].place[0]), 10);
+  const std::string to = readable(line.value(jump[1].place[0]), 10);
+  return fmt::format("{} jumps over the target, from {} to {}, {}.", target.text,
+                     level(miss_of(jump[0])), level(miss_of(jump[1])),
+                     from == to ? fmt::format("at {} = {}", line.name, from)
+                                : fmt::format("between {} = {} and {}", line.name, from, to));
+}
+
+}  // namespace
+
+void search_line(Search& search, Findings& findings) {
+  review_line(search, LineSearch(search).run(), findings);
+}
+
+void review_line(Search& search, std::span<const Trial> trials, Findings& findings) {
+  const std::size_t targets = search.goal().target_count();
+  if (targets == 0 || search.best().score.violation > 0) return;
+  findings.solutions = solutions_among(search, trials, findings.tried_all);
+  if (targets > 1) return;
+  if (findings.solutions.empty()) {
+    findings.if_missed = jump_or_reach(search, trials);
+  } else if (!findings.tried_all && !search.is_simulated()) {
+    note_plateau(search.space().dimensions[0], trials, findings);
+  }
+}
+
+}  // namespace oddsmith::tune

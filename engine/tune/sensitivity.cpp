@@ -1,0 +1,173 @@
+#include "tune/sensitivity.h"
+
+#include <oneapi/tbb/parallel_for.h>
+
+#include <algorithm>
+#include <atomic>
+#include <numeric>
+
+#include "base/text.h"
+#include "run/evaluator.h"
+#include "run/threads.h"
+#include "store/stopwatch.h"
+#include "tune/deadline.h"
+#include "tune/gauge.h"
+#include "tune/knobs.h"
+#include "tune/settle.h"
+
+namespace oddsmith {
+namespace {
+
+using tune::Knob;
+
+constexpr double kStep = 0.01;
+/// So small a step moves a metric only if the number is compared with a whole one.
+constexpr double kHair = 1e-9;
+constexpr double kSecondsInAll = 5;
+/// A simulated change is the mean of so many differences, each between games on the same stream.
+constexpr std::size_t kPairs = 16;
+constexpr std::uint64_t kMostGamesInAPair = 2048;
+
+/// The metric on each stream of random numbers; one number if it is exact, and none if it has none.
+using Sample = std::vector<double>;
+
+Sample measure(const Config& config, const Value& metric, const std::stop_token& stop) {
+  Scope scope(config.section("params"), {}, *config.files);
+  std::vector<tune::Reading> readings;
+  const tune::Formula formula(metric, scope, readings);
+  if (readings.empty()) return {formula({}, {})};
+  const tune::Gauge gauge(config, std::move(readings), stop);
+  Points points;
+  for (std::size_t i = 0; i < (gauge.is_simulated() ? kPairs : 1); ++i) points.add(i, 0, {});
+  const ResultBlock block = Evaluator(gauge.job(), stop).evaluate(points);
+  Sample sample;
+  for (std::size_t row = 0; row < block.rows(); ++row) {
+    sample.push_back(formula({}, gauge.values(block, row)));
+    if (!std::isfinite(sample.back()) || block.status[row] > Status::kMayNeverFinish) return {};
+  }
+  return sample;
+}
+
+double mean_of(const Sample& sample) {
+  return std::accumulate(sample.begin(), sample.end(), 0.0) / static_cast<double>(sample.size());
+}
+
+double standard_error_of(const Sample& sample) {
+  const double mean = mean_of(sample);
+  double squares = 0;
+  for (const double x : sample) squares += (x - mean) * (x - mean);
+  const auto count = static_cast<double>(sample.size());
+  return sample.size() > 1 ? std::sqrt(squares / (count - 1) / count) : kNaN;
+}
+
+class Experiment {
+ public:
+  Experiment(const Config& config, const Value& metric, std::stop_token stop)
+      : config_(config), metric_(metric), stop_(std::move(stop)) {
+    const Stopwatch watch;
+    base_ = measure(config_, metric_, stop_);
+    patience_ = 1 + 5 * watch.seconds();
+  }
+
+  bool has_answer() const { return !base_.empty(); }
+
+  /// Throws Stopped if it takes too long.
+  std::optional<Sensitivity> effect_of(const Knob& knob) const {
+    // A number that must be whole may, 1% higher, make a game with no end of states.
+    const tune::Deadline deadline(is_whole(knob.value) ? patience_ : kInfinity, stop_);
+    const auto changes_at = [&](double step) { return changes(knob, step, deadline.token()); };
+    // At the top of its range, as a chance of 1 is, a number can only fall.
+    Sample found = changes_at(kStep);
+    const bool falls = found.empty();
+    if (falls) found = changes_at(-kStep);
+    if (found.empty()) return std::nullopt;
+    const double change = falls ? 0 - mean_of(found) : mean_of(found);
+    if (is_whole(knob.value)) {
+      const Sample near = changes_at(falls || change == 0 ? -kHair : kHair);
+      const double slight = std::max(std::abs(change) / 100, 1e-7 * std::abs(mean_of(base_)));
+      if (near.empty() || std::abs(mean_of(near)) > slight) return std::nullopt;
+    }
+    return Sensitivity{knob.name, knob.value, change, standard_error_of(found)};
+  }
+
+ private:
+  Sample changes(const Knob& knob, double step, const std::stop_token& stop) const {
+    Sample sample;
+    try {
+      sample = measure(knob.turned(config_, 1 + step), metric_, stop);
+    } catch (const InputError&) {
+      return {};
+    }
+    if (sample.size() != base_.size()) return {};
+    std::ranges::transform(sample, base_, sample.begin(), std::minus());
+    return sample;
+  }
+
+  const Config& config_;
+  const Value& metric_;
+  std::stop_token stop_;
+  Sample base_;
+  double patience_ = 0;
+};
+
+void shorten_simulation(Config& config, const SimulationOptions& options) {
+  const std::uint64_t games = std::min((options.games + kPairs - 1) / kPairs, kMostGamesInAPair);
+  Value& analysis = config.edit("analysis");
+  analysis.erase("precision");
+  analysis.set("games", Value::of_number(static_cast<double>(games), analysis.location));
+}
+
+/// Tries the knobs in their order, on all threads. Returns how many it finished.
+std::size_t try_knobs(const Experiment& experiment, std::span<const Knob> knobs,
+                      std::span<std::optional<Sensitivity>> effects, const std::stop_token& stop) {
+  std::atomic<std::size_t> next = 0, finished = 0;
+  tbb::parallel_for(std::size_t{0}, thread_count(), [&](std::size_t) {
+    for (std::size_t i; !stop.stop_requested() && (i = next++) < knobs.size();) {
+      try {
+        effects[i] = experiment.effect_of(knobs[i]);
+        ++finished;
+      } catch (const Stopped&) {
+        // It stays unranked.
+      }
+    }
+  });
+  return finished;
+}
+
+}  // namespace
+
+std::vector<Sensitivity> rank_parameters(const Config& config, const std::string& metric,
+                                         const std::stop_token& stop,
+                                         std::vector<std::string>* notes) {
+  const Job job(config, stop);
+  Config settled = tune::settled_at_first_point(job);
+  shorten_simulation(settled, job.analysis().simulation);
+  const std::vector<Knob> knobs = tune::find_knobs(settled, job);
+  const Value formula = Value::of_text(metric, config.root.location);
+  std::vector<std::optional<Sensitivity>> effects(knobs.size());
+  std::size_t finished = 0;
+  if (knobs.empty()) return {};
+  try {
+    const tune::Deadline deadline(kSecondsInAll, stop);
+    const Experiment experiment(settled, formula, deadline.token());
+    if (!experiment.has_answer()) return {};
+    finished = try_knobs(experiment, knobs, effects, deadline.token());
+  } catch (const Stopped&) {
+    // Even the config as it stands takes too long.
+  }
+  throw_if_stopped(stop);
+  if (notes != nullptr && finished < knobs.size()) {
+    notes->push_back(fmt::format("The sensitivity leaves out {} of {}, for lack of time.",
+                                 with_commas(knobs.size() - finished),
+                                 counted(knobs.size(), "number")));
+  }
+  std::vector<Sensitivity> ranked;
+  for (const std::optional<Sensitivity>& effect : effects) {
+    if (effect) ranked.push_back(*effect);
+  }
+  std::ranges::stable_sort(ranked, std::greater(),
+                           [](const Sensitivity& one) { return std::abs(one.change); });
+  return ranked;
+}
+
+}  // namespace oddsmith

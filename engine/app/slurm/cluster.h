@@ -1,0 +1,34 @@
+#pragma once
+
+// What Slurm's commands tell of the cluster and its queue.
+
+#include <cstdint>
+#include <filesystem>
+#include <set>
+#include <stop_token>
+
+namespace oddsmith::slurm {
+
+using JobId = std::uint64_t;
+
+/// The defaults are Slurm's.
+struct ArrayLimits {
+  std::uint64_t size = 1001;  ///< Every index is below it. 0 if the cluster has no arrays.
+  std::uint64_t tasks = 1001;
+};
+
+ArrayLimits read_array_limits();
+
+/// The user's jobs that wait or run for one output.
+struct Queue {
+  std::set<JobId> arrays;
+  std::set<JobId> merges;
+  std::uint64_t shard_count = 0;  ///< The N of the arrays' shards.
+  std::set<std::uint64_t> shards;
+};
+
+/// Knows the jobs by their scripts in the folder `parts`, so it needs no record that could go
+/// stale, and leaves names and comments to the user.
+Queue read_queue(const std::filesystem::path& parts, const std::stop_token& stop);
+
+}  // namespace oddsmith::slurm

@@ -1,0 +1,47 @@
+#pragma once
+
+// The jobs that `submit` sends: their scripts, and the sbatch commands that queue them.
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "app/slurm/cluster.h"
+#include "app/slurm/sbatch_options.h"
+#include "run/shares.h"
+
+namespace oddsmith::slurm {
+
+inline constexpr std::string_view kMergeScriptName = "merge.sbatch";
+
+/// What all jobs for one output have in common.
+struct Submission {
+  std::filesystem::path parts;  ///< The folder, as a canonical path.
+  std::uint64_t shards = 0;
+  std::vector<std::string> program_options;
+  SbatchOptions sbatch;
+};
+
+struct BatchJob {
+  std::filesystem::path script_path;
+  std::string script;
+  std::vector<std::string> command;
+  std::size_t tasks = 1;
+};
+
+/// As few arrays as `limits` allow, with a task for each of `shards`, which are in order.
+std::vector<BatchJob> array_jobs(const Submission& submission,
+                                 std::span<const std::uint64_t> shards, const ArrayLimits& limits);
+
+/// The job that merges once the jobs `after` have ended, however they end.
+BatchJob merge_job(const Submission& submission, std::span<const std::string> after);
+
+/// The shard that task 0 runs, if `name` is that of an array's script.
+std::optional<Shard> first_shard_of_script(const std::string& name);
+
+/// Writes the script and queues it. Throws Failure.
+JobId send(const BatchJob& job);
+
+}  // namespace oddsmith::slurm

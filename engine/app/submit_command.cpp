@@ -1,0 +1,222 @@
+#include <algorithm>
+
+#include "app/command.h"
+#include "app/results/terminal.h"
+#include "app/slurm/jobs.h"
+#include "app/slurm/preflight.h"
+#include "app/slurm/tool.h"
+#include "base/text.h"
+#include "run/shards.h"
+#include "store/parts_folder.h"
+
+namespace oddsmith {
+namespace {
+
+namespace fs = std::filesystem;
+
+using ShardList = std::vector<std::uint64_t>;
+
+void remark(const Arguments& arguments, const std::string& line) {
+  if (!arguments.quiet()) say(line);
+}
+
+std::uint64_t shard_count(const Arguments& arguments, const PartsFolder& folder) {
+  const Location location = Location::of("--shards");
+  if (const auto count = arguments.count("shards")) {
+    if (*count > kMaxShards) throw InputError(location, "the limit is {}", with_commas(kMaxShards));
+    return *count;
+  }
+  const std::optional<Manifest> manifest = folder.read_manifest();
+  if (manifest && manifest->shards > 0) return manifest->shards;
+  throw InputError(location, "say how many tasks share the work, such as `--shards 16`");
+}
+
+slurm::Submission submission_of(const Arguments& arguments, const fs::path& output) {
+  const PartsFolder folder(output);
+  std::vector<std::string> passed_on = arguments.passed_on;
+  if (const auto threads = arguments.count("threads")) {
+    passed_on.insert(passed_on.begin(), fmt::format("--cpus-per-task={}", *threads));
+  }
+  slurm::Submission submission{.parts = fs::weakly_canonical(fs::absolute(folder.path())),
+                               .shards = shard_count(arguments, folder),
+                               .sbatch = slurm::sort_sbatch_options(passed_on)};
+  if (arguments.has("force")) submission.program_options.emplace_back("--force");
+  if (const auto simd = arguments.text("simd")) {
+    submission.program_options.push_back("--simd=" + shell_word(*simd));
+  }
+  return submission;
+}
+
+std::vector<std::string> id_texts(const std::set<slurm::JobId>& ids) {
+  std::vector<std::string> texts(ids.size());
+  std::ranges::transform(ids, texts.begin(), [](slurm::JobId id) { return std::to_string(id); });
+  return texts;
+}
+
+slurm::Queue queue_of(const slurm::Submission& submission, const std::stop_token& stop) {
+  slurm::Queue queue = slurm::read_queue(submission.parts, stop);
+  if (!queue.arrays.empty() && queue.shard_count != submission.shards) {
+    throw InputError(Location::of("--shards"),
+                     "this work is in the queue as {}; keep that number, or first `scancel {}`",
+                     counted(queue.shard_count, "shard"), join(id_texts(queue.arrays), " "));
+  }
+  return queue;
+}
+
+ShardList not_queued(ShardList shards, const slurm::Queue& queue) {
+  std::erase_if(shards, [&](std::uint64_t shard) { return queue.shards.contains(shard); });
+  return shards;
+}
+
+/// Whether a merge job was queued after the last array, and so waits for them all.
+bool merge_follows(const slurm::Queue& queue) {
+  return !queue.merges.empty() &&
+         (queue.arrays.empty() || *queue.merges.rbegin() > *queue.arrays.rbegin());
+}
+
+void print_job(const slurm::BatchJob& job) {
+  std::vector<std::string> words(job.command.size());
+  std::ranges::transform(job.command, words.begin(), shell_word);
+  fmt::print("# {}\n{}\n", join(words, " "), job.script);
+}
+
+void print_jobs(const slurm::Submission& submission, const std::vector<slurm::BatchJob>& arrays,
+                const slurm::Queue& queue) {
+  if (arrays.empty() && merge_follows(queue)) return;
+  std::vector<std::string> after = id_texts(queue.arrays);
+  for (std::size_t index = 0; index < arrays.size(); ++index) {
+    print_job(arrays[index]);
+    after.push_back(fmt::format("ARRAY{}", index + 1));
+  }
+  print_job(slurm::merge_job(submission, after));
+}
+
+/// `queue` follows what is sent, so it is still true if sbatch refuses part-way.
+void send_jobs(const slurm::Submission& submission, const std::vector<slurm::BatchJob>& arrays,
+               slurm::Queue& queue, const Arguments& arguments) {
+  const auto send = [&](const slurm::BatchJob& job, const std::string& what) {
+    throw_if_stopped(arguments.stop);
+    const slurm::JobId id = slurm::send(job);
+    remark(arguments, fmt::format("Queued job {}: {}.", id, what));
+    return id;
+  };
+  for (const slurm::BatchJob& array : arrays) {
+    queue.arrays.insert(send(array, counted(array.tasks, "shard")));
+  }
+  if (arrays.empty() && merge_follows(queue)) return;
+  std::vector<std::string> cancel = id_texts(queue.merges);
+  queue.merges = {send(slurm::merge_job(submission, id_texts(queue.arrays)), "the merge")};
+  if (cancel.empty()) return;
+  // An earlier merge job does not wait for the new arrays.
+  cancel.insert(cancel.begin(), {"scancel", "--quiet", "--state=PENDING"});
+  slurm::run_tool(std::move(cancel));
+}
+
+[[noreturn]] void report_refusal(const Failure& failure, const slurm::Queue& queue) {
+  if (queue.arrays.empty()) throw Failure("{}\nNothing is queued.", failure.what());
+  throw Failure(
+      "{}\nThese jobs are queued and will run: {}. The same command queues what is missing, the "
+      "merge included.",
+      failure.what(), join(id_texts(queue.arrays), " "));
+}
+
+struct Cluster {
+  slurm::ArrayLimits limits;
+  slurm::Queue queue;
+};
+
+/// A dry run also works where there is no Slurm.
+Cluster ask_slurm(const slurm::Submission& submission, const Arguments& arguments) {
+  try {
+    if (!slurm::is_on_path("sbatch")) {
+      throw Failure(
+          "sbatch is not on the PATH; submit from a login node of the cluster, see the scripts "
+          "with --dry-run, or do the work here with `oddsmith run`");
+    }
+    return {slurm::read_array_limits(), queue_of(submission, arguments.stop)};
+  } catch (const Failure& failure) {
+    if (!arguments.has("dry-run")) throw Failure("nothing was sent to Slurm: {}", failure.what());
+    remark(arguments, "Slurm cannot be asked here, so this assumes its default MaxArraySize.");
+    return {};
+  }
+}
+
+int already_complete(const fs::path& output, const Arguments& arguments) {
+  remark(arguments, fmt::format("{} is complete, so nothing is queued.", printable(output.string())));
+  return 0;
+}
+
+int submit_job(const Job& job, const fs::path& output, const Arguments& arguments) {
+  const slurm::Submission submission = submission_of(arguments, output);
+  if (const auto warning = slurm::try_points(job, arguments.stop)) say(*warning);
+  // The queue is read before the parts, so a task that ends meanwhile is not sent again.
+  auto [limits, queue] = ask_slurm(submission, arguments);
+  const PartsFolder folder(output);
+  const bool dry_run = arguments.has("dry-run"), is_new = !folder.exists();
+  const RunOptions options{
+      .output = output, .force = arguments.has("force"), .stop = arguments.stop, .on_message = say};
+  const std::optional<ShardList> unfinished =
+      (dry_run ? slurm::preview_shards : prepare_shards)(job, submission.shards, options);
+  if (!unfinished) return already_complete(output, arguments);
+
+  const ShardList wanted = not_queued(*unfinished, queue);
+  if (wanted.size() < submission.shards) {
+    remark(arguments, fmt::format("Of {}: {} with nothing left to do, {} in the queue, {} to send.",
+                       counted(submission.shards, "shard"), submission.shards - unfinished->size(),
+                       unfinished->size() - wanted.size(), wanted.size()));
+  }
+  const std::vector<slurm::BatchJob> arrays = slurm::array_jobs(submission, wanted, limits);
+  if (dry_run) {
+    print_jobs(submission, arrays, queue);
+    return 0;
+  }
+  try {
+    send_jobs(submission, arrays, queue, arguments);
+  } catch (const Failure& failure) {
+    // An unused copy of the config would stand in the way of an edited one.
+    if (is_new && queue.arrays.empty() && !folder.has_parts()) fs::remove_all(folder.path());
+    report_refusal(failure, queue);
+  }
+  remark(arguments, fmt::format("Follow it with `oddsmith status {}`. The logs go to {}.",
+                     shell_word(output.string()), printable(folder.path().string())));
+  fmt::print("{}\n", *queue.merges.rbegin());
+  return 0;
+}
+
+int submit(const Arguments& arguments) {
+  const std::string operand = arguments.operand.value_or("");
+  if (const std::optional<fs::path> output = PartsFolder::output_of(operand)) {
+    if (arguments.has("set") || arguments.has("output")) {
+      throw InputError(Location::of(printable(operand)),
+                       "this is sent again as it was frozen; leave out --set and -o");
+    }
+    if (!is_unfinished(*output) && is_hdf5_file(*output)) return already_complete(*output, arguments);
+    return submit_job(Job(frozen_config(*output), arguments.stop), *output, arguments);
+  }
+  const Job job(config_of(arguments), arguments.stop);
+  return submit_job(job, arguments.text("output").value_or(job.config().name + ".h5"), arguments);
+}
+
+}  // namespace
+
+Command submit_command() {
+  return {
+      .name = "submit",
+      .operand = "CONFIG",
+      .summary = "Run a config on Slurm, as a job array and a merge job that follows it",
+      .details =
+          "The config and its tables are frozen in FILE.h5.parts, where the logs go too. Tasks "
+          "save and\nrequeue before their time limit, and the same command again sends only what "
+          "is missing.\nOptions after -- go to sbatch, and --threads N asks for N CPUs a task. "
+          "The id of the merge job\nis printed.\n\n"
+          "  oddsmith submit board.toml --shards 64 -- --time=2:00:00 --cpus-per-task=8",
+      .options = {{"output,o", "FILE.h5", "the result file; by default, the config's name"},
+                  {"shards", "N", "how many tasks share the work; by default, as many as before"},
+                  kSetOption,
+                  {"dry-run", "", "print the sbatch commands and scripts, and change nothing"},
+                  {"force", "", "replace an existing result, or another config's parts"}},
+      .passes_on = true,
+      .run = submit};
+}
+
+}  // namespace oddsmith

@@ -14,7 +14,6 @@ namespace oddsmith::table {
 namespace {
 
 constexpr std::size_t kChunkBytes = std::size_t{1} << 16;
-constexpr std::size_t kSampleBytes = std::size_t{1} << 18;
 /// Tabs come first: they win a tie, and so leave the decimal commas of a lone column alone.
 constexpr std::string_view kDelimiters = "\t;,|";
 constexpr unsigned char kLenient = CSV_REPALL_NL;
@@ -127,7 +126,7 @@ Split choose_delimiter(std::string_view& text, const HeaderSearch& search, const
     Sheet sample({});
     sample.delimiter = delimiter;
     try {
-      Splitter(sample).split(text.substr(0, kSampleBytes));
+      Splitter(sample).split(text.substr(0, kGuessBytes));
     } catch (const InputError&) {
       // The rows before the fault are still evidence, and the real reading reports it.
     }

@@ -10,13 +10,12 @@
 #include "base/text.h"
 #include "table/encoding_guess.h"
 #include "table/folding.h"
+#include "table/limits.h"
 
 namespace oddsmith::table {
 namespace {
 
 using namespace std::string_view_literals;
-
-constexpr std::size_t kSampleBytes = std::size_t{1} << 16;
 
 struct Mark {
   std::string_view bytes;
@@ -55,7 +54,7 @@ Conversion convert(std::string_view bytes, const std::string& encoding) {
   const std::unique_ptr<void, decltype(&iconv_close)> converter(opened, &iconv_close);
   Conversion result;
   result.text.reserve(bytes.size());
-  std::string buffer(kSampleBytes, 0);
+  std::string buffer(std::size_t{1} << 16, 0);
   char* in = const_cast<char*>(bytes.data());
   for (std::size_t left = bytes.size(); left > 0 && result.end == Conversion::End::kWhole;) {
     char* out = buffer.data();
@@ -97,7 +96,7 @@ DecodedText decode_as(std::string_view bytes, const std::string& encoding, const
 std::vector<std::string> rank_by_headers(std::string_view bytes, const HeaderEvidence& evidence) {
   std::vector<std::pair<std::size_t, std::string>> ranked;
   for (std::string& encoding : likely_encodings(bytes)) {
-    Conversion sample = convert(bytes.substr(0, kSampleBytes), encoding);
+    Conversion sample = convert(bytes.substr(0, kGuessBytes), encoding);
     if (sample.end > Conversion::End::kCutShort) continue;
     unify_line_ends(sample.text);
     ranked.emplace_back(evidence(sample.text), std::move(encoding));

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "table/folding.h"
+#include "table/limits.h"
 
 // A detector needs a paragraph, and a table may hold three words. So each usual encoding is first
 // judged by the share of the bytes above ASCII that it makes into everyday characters.
@@ -14,7 +15,6 @@
 namespace oddsmith::table {
 namespace {
 
-constexpr std::size_t kSampleBytes = std::size_t{1} << 16;
 /// An unusual encoding that the detector names wins only where the usual ones do worse than this.
 constexpr double kDetectorShare = 0.6;
 
@@ -91,11 +91,11 @@ struct Guess {
 
 std::vector<std::string> likely_encodings(std::string_view bytes) {
   if (bytes.find('\0') != std::string_view::npos)
-    return {utf16_order(bytes.substr(0, kSampleBytes))};
+    return {utf16_order(bytes.substr(0, kGuessBytes))};
   const auto first = static_cast<std::size_t>(std::ranges::find_if(bytes, is_high) - bytes.begin());
   if (first == bytes.size()) return {"UTF-8"};
   const std::string_view sample =
-      bytes.substr(first - std::min<std::size_t>(first, 64), kSampleBytes);
+      bytes.substr(first - std::min<std::size_t>(first, 64), kGuessBytes);
   std::vector<Guess> guesses{
       {"UTF-8", "UTF-8", 2},
       {"Windows-1252", "WINDOWS-1252", western_share(sample)},

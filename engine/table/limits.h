@@ -20,6 +20,8 @@ inline constexpr std::size_t kMaxCellBytes = 1'000'000;
 inline constexpr std::size_t kMaxUnpackedBytes = 400'000'000;
 /// XML that is parsed in one piece: a row, a string, or a part such as the styles.
 inline constexpr std::size_t kMaxXmlPiece = 20'000'000;
+/// The encoding and the delimiter are guessed from this much of a text file.
+inline constexpr std::size_t kGuessBytes = std::size_t{1} << 18;
 /// The header is among this many first rows.
 inline constexpr std::size_t kHeaderSearchRows = 200;
 

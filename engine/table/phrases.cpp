@@ -11,8 +11,6 @@
 namespace oddsmith::table {
 namespace {
 
-constexpr auto kNowhere = std::string_view::npos;
-
 constexpr std::string_view kMonths =
     "|jan|feb|mar|apr|may|jun|jul|aug|sep|sept|oct|nov|dec|january|february|march|april|june|july|"
     "august|september|october|november|december|mär|mrz|mai|okt|dez|janv|févr|mars|avr|juin|juil|"
@@ -68,7 +66,8 @@ bool has_word_among(std::string_view text, std::string_view list) {
 }
 
 bool contains_any(std::string_view text, std::span<const std::string_view> parts) {
-  return std::ranges::any_of(parts, [&](auto part) { return text.find(part) != kNowhere; });
+  return std::ranges::any_of(parts,
+                             [&](auto part) { return text.find(part) != std::string_view::npos; });
 }
 
 bool is_date_in_figures(std::string_view word) {
@@ -88,7 +87,8 @@ bool is_date(std::string_view word) {
   if (std::ranges::none_of(word, is_digit)) return false;
   for (const std::string_view month : {"月", "월"}) {
     const std::size_t at = word.find(month);
-    if (at != kNowhere && at > 0 && is_digit(word[0]) && is_digit(word[at - 1])) return true;
+    if (at != std::string_view::npos && at > 0 && is_digit(word[0]) && is_digit(word[at - 1]))
+      return true;
   }
   const auto parts = split(word, "-/., ");
   const auto figures = static_cast<std::size_t>(std::ranges::count_if(parts, is_digits));
@@ -99,7 +99,9 @@ bool is_date(std::string_view word) {
   return is_date_in_figures(word);
 }
 
-bool is_rule(std::string_view word) { return word.find_first_not_of("-=_:+`~ ") == kNowhere; }
+bool is_rule(std::string_view word) {
+  return word.find_first_not_of("-=_:+`~ ") == std::string_view::npos;
+}
 
 bool is_type_name(std::string_view word) {
   const auto parts = split(word, "()[]<>?!:0123456789");
@@ -161,8 +163,9 @@ bool is_footnote(std::string_view word) {
 }
 
 bool is_sentence(std::string_view word) {
-  return std::ranges::count(word, ' ') >= 4 || word.find(':') != kNowhere || word.ends_with('.') ||
-         word.ends_with("。") || (!is_ascii(word) && display_width(word) >= 24);
+  return std::ranges::count(word, ' ') >= 4 || word.find(':') != std::string_view::npos ||
+         word.ends_with('.') || word.ends_with("。") ||
+         (!is_ascii(word) && display_width(word) >= 24);
 }
 
 }  // namespace oddsmith::table

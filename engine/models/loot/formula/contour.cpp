@@ -8,7 +8,7 @@ namespace {
 using Complex = std::complex<double>;
 
 constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
-constexpr double kNegligible = 1e-17;
+constexpr double kNegligibleArc = 1e-17;
 constexpr double kLogOfLeastChance = -700;
 /// Below this chance of being short, two kinds are never short at once.
 constexpr double kLogOfRareShortage = -45;
@@ -166,11 +166,11 @@ double Contour::point_count(Side side) const {
 void Contour::go_round(Side side, double log_mass,
                        const std::function<double(const Angle&)>& add_term) {
   const double points = point_count(side);
-  const double log_negligible = log_mass + std::log(kNegligible / points);
+  const double log_negligible = log_mass + std::log(kNegligibleArc / points);
   for (std::int64_t i = 0; static_cast<double>(2 * i) < points; ++i) {
     ledger_->spend(at_.pool->pass_steps);
     const Angle angle(2 * std::numbers::pi * static_cast<double>(i) / points);
-    if (add_term(angle) < kNegligible && log_bound(side, angle) < log_negligible) return;
+    if (add_term(angle) < kNegligibleArc && log_bound(side, angle) < log_negligible) return;
   }
 }
 

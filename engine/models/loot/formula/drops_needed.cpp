@@ -6,7 +6,7 @@
 namespace oddsmith::loot {
 namespace {
 
-constexpr double kNegligible = 1e-100;
+constexpr double kNegligibleTotal = 1e-100;
 constexpr std::int64_t kMostTotals = 20'000'000;
 
 /// Replaces each number by the mean of the `width` numbers that end at it. A window is the end of
@@ -28,8 +28,8 @@ void average_windows(std::vector<double>& numbers, std::size_t width) {
 
 /// Drops the negligible numbers at both ends, and returns how many stood at the front.
 std::int64_t trim(std::vector<double>& numbers) {
-  while (!numbers.empty() && numbers.back() < kNegligible) numbers.pop_back();
-  const auto first = std::ranges::find_if(numbers, [](double x) { return x >= kNegligible; });
+  while (!numbers.empty() && numbers.back() < kNegligibleTotal) numbers.pop_back();
+  const auto first = std::ranges::find_if(numbers, [](double x) { return x >= kNegligibleTotal; });
   const std::int64_t dropped = first - numbers.begin();
   numbers.erase(numbers.begin(), first);
   return dropped;

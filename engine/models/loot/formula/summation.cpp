@@ -12,10 +12,10 @@ namespace {
 
 constexpr std::size_t kHalvings = 6;
 constexpr std::size_t kStrides = std::size_t{1} << kHalvings;
-constexpr double kTolerance = 2e-13;
+constexpr double kPanelTolerance = 2e-13;
 /// Rounding a rate shifts a narrow bulk by this share of its centre, which no splitting mends.
-constexpr double kRounding = 4e-16;
-constexpr double kNegligible = 1e-18;
+constexpr double kBulkShift = 4e-16;
+constexpr double kNegligiblePanel = 1e-18;
 constexpr int kMostSplits = 50;
 
 double largest_of(std::span<const double> values) {
@@ -29,7 +29,7 @@ class Panels {
   Panels(const Summand& summand, std::size_t size, Bulk bulk, Grain grain)
       : summand_(&summand),
         unit_(bulk.unit),
-        tolerance_(std::max(kTolerance, kRounding * bulk.centre / bulk.unit)),
+        tolerance_(std::max(kPanelTolerance, kBulkShift * bulk.centre / bulk.unit)),
         whole_(grain == Grain::kWhole),
         sums_{std::vector(size, 0.)} {}
 
@@ -42,7 +42,7 @@ class Panels {
   bool has_died_away(double at, double length) const {
     std::vector<double> values(sums_.values.size());
     (*summand_)(at, values);
-    return !(largest_of(values) * length / unit_ > kNegligible * largest_of(sums_.values));
+    return !(largest_of(values) * length / unit_ > kNegligiblePanel * largest_of(sums_.values));
   }
 
   const Sums& sums() const { return sums_; }

@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t kDegree = 16;
 /// From this length on, the nodes are different whole numbers.
 constexpr std::size_t kLeastLength = 128;
-constexpr double kTolerance = 1e-13;
+constexpr double kInterpolationTolerance = 1e-13;
 
 /// The polynomial through log(-log_chance) at the whole numbers nearest to Chebyshev's nodes, in
 /// barycentric form. The double log is about straight in both tails.
@@ -57,7 +57,7 @@ bool interpolate(const std::function<double(double)>& log_chance, double first,
   const Interpolant interpolant(log_chance, first, length);
   for (const double between : {1.5, 5.5, 10.5, 14.5}) {
     const double at = first + Interpolant::place(between, length);
-    if (!(std::abs(interpolant(at) / log_chance(at) - 1) <= kTolerance)) return false;
+    if (!(std::abs(interpolant(at) / log_chance(at) - 1) <= kInterpolationTolerance)) return false;
   }
   for (std::size_t i = 0; i < table.size(); ++i) {
     table[i] = interpolant(first + static_cast<double>(i));

@@ -1,5 +1,5 @@
 #include "app/command.h"
-#include "base/relay.h"
+#include "base/reason.h"
 #include "base/simd.h"
 #include "base/text.h"
 #include "run/forecast.h"

@@ -9,7 +9,7 @@ namespace oddsmith {
 namespace {
 
 using Json = nlohmann::ordered_json;
-using Row = std::vector<std::string>;
+using Line = std::vector<std::string>;
 
 constexpr double kDefaultSeconds = 10;
 
@@ -67,10 +67,10 @@ std::string number_cell(double value, int digits) {
 }
 
 /// `own` goes between the costs and the answer.
-Row row_of(const Trial& trial, std::string name, const Row& own, std::size_t shown_metric) {
+Line row_of(const Trial& trial, std::string name, const Line& own, std::size_t shown_metric) {
   const Measurement& measured = trial.measured;
-  Row row{std::move(name), std::string(trial.status()), time_cell(measured.setup_seconds),
-          time_cell(measured.point_seconds), readable_bytes(trial.outcome.peak_bytes)};
+  Line row{std::move(name), std::string(trial.status()), time_cell(measured.setup_seconds),
+           time_cell(measured.point_seconds), readable_bytes(trial.outcome.peak_bytes)};
   row.insert(row.end(), own.begin(), own.end());
   row.push_back(number_cell(measured.answers[shown_metric], 12));
   row.push_back(number_cell(trial.distance, 2));
@@ -82,21 +82,21 @@ std::string tables(const Comparison& comparison) {
   const std::size_t shown =
       comparison.metrics.size() > 1 && comparison.metrics[0] == "finish" ? 1 : 0;
   const std::string& metric = comparison.metrics[shown];
-  std::vector<Row> solvers{{"solver", "status", "set-up", "a point", "memory", "iterations",
-                            "error bound", metric, "distance"}};
+  std::vector<Line> solvers{{"solver", "status", "set-up", "a point", "memory", "iterations",
+                             "error bound", metric, "distance"}};
   for (const Trial& trial : comparison.solvers) {
     const Measurement& measured = trial.measured;
     const std::string used = used_name(measured);
     const bool differs = !used.empty() && used != trial.name;
-    const Row own{measured.iterations > 0 ? with_commas(measured.iterations) : "-",
-                  number_cell(measured.error, 2)};
+    const Line own{measured.iterations > 0 ? with_commas(measured.iterations) : "-",
+                   number_cell(measured.error, 2)};
     solvers.push_back(row_of(trial, differs ? trial.name + ": " + used : trial.name, own, shown));
   }
-  std::vector<Row> simulators{{"simulator", "status", "set-up", "a point", "memory", "games",
-                               "games a second", metric, "distance"}};
+  std::vector<Line> simulators{{"simulator", "status", "set-up", "a point", "memory", "games",
+                                "games a second", metric, "distance"}};
   for (const Trial& trial : comparison.simulators) {
     const double rate = trial.measured.games_per_second;
-    const Row own{
+    const Line own{
         with_commas(trial.measured.games),
         std::isnan(rate) ? "-" : with_commas(static_cast<std::uint64_t>(std::ceil(rate)))};
     simulators.push_back(row_of(trial, trial.name, own, shown));
@@ -106,7 +106,7 @@ std::string tables(const Comparison& comparison) {
 
 /// Each reason once, after the names of the trials that gave it.
 std::string reasons(const Comparison& comparison, double seconds) {
-  std::vector<std::pair<std::string, Row>> groups;
+  std::vector<std::pair<std::string, Line>> groups;
   for (const auto* trials : {&comparison.solvers, &comparison.simulators}) {
     for (const Trial& trial : *trials) {
       std::string reason = printable(trial.measured.reason.data());
@@ -114,7 +114,7 @@ std::string reasons(const Comparison& comparison, double seconds) {
         reason = fmt::format("no answer in {} s; --time-limit allows more", readable(seconds));
       }
       if (reason.empty()) continue;
-      if (groups.empty() || groups.back().first != reason) groups.emplace_back(reason, Row());
+      if (groups.empty() || groups.back().first != reason) groups.emplace_back(reason, Line());
       groups.back().second.push_back(trial.name);
     }
   }

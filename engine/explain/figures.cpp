@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/relay.h"
+#include "base/reason.h"
 #include "base/text.h"
 #include "run/evaluator.h"
 #include "run/one_point.h"

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "base/relay.h"
+#include "base/reason.h"
 #include "base/text.h"
 #include "run/assemble.h"
 #include "run/claim.h"

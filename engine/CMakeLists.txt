@@ -85,3 +85,8 @@ embed(oddsmith_base slurm_templates slurm/*.sbatch)
 add_executable(oddsmith app/main.cpp)
 target_link_libraries(oddsmith PRIVATE oddsmith_app)
 set_target_properties(oddsmith PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Lets `oddsmith report` find the checkout's Python package from any build folder.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/oddsmith)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts/oddsmith_report
+     ${PROJECT_BINARY_DIR}/share/oddsmith/oddsmith_report SYMBOLIC)

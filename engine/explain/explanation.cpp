@@ -101,10 +101,12 @@ Explanation explain(const Config& config, const Request& request) {
   // No horizon need be chosen for the sweep's own `pmf`.
   lean.edit("analysis").set("horizon", Value::of_number(0));
   const Job sweep(std::move(lean), request.stop);
-  const Job job(config_at(sweep, 0), request.stop);
+  if (request.point >= sweep.grid().size())
+    throw InputError(config.section("sweep").location, "the sweep has no point {}", request.point);
+  const Job job(config_at(sweep, request.point), request.stop);
   const Points one = job.grid().points(0, 1);
   const auto variant = job.variant(one.variants[0]);
-  Explanation explanation{.point = sweep.grid().describe(0),
+  Explanation explanation{.point = sweep.grid().describe(request.point),
                           .points = sweep.grid().size(),
                           .kind = std::string(job.family().kind),
                           .model = variant->model->describe(one.inputs(0)),

@@ -146,13 +146,14 @@ struct Explanation {
 };
 
 struct Request {
+  std::uint64_t point = 0;  ///< Its place in the sweep.
   bool trace = false;
   bool rational = false;
   std::optional<std::string> metric;  ///< For the sensitivity.
   std::stop_token stop;
 };
 
-/// Explains the first point of `config`. Throws InputError if it is invalid.
+/// Explains one point of `config`. Throws InputError if it is invalid.
 Explanation explain(const Config& config, const Request& request);
 
 std::string to_text(const Explanation& explanation);

@@ -1,0 +1,100 @@
+#include "app/python.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstdlib>
+#include <sstream>
+
+#include "app/child_process.h"
+#include "base/error.h"
+#include "base/numbers.h"
+#include "base/text.h"
+
+namespace oddsmith {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kPackage = "oddsmith_report";
+/// Looks for the libraries without importing them, which would take seconds.
+constexpr const char* kLibraryProbe =
+    "import sys, importlib.util as u; sys.exit(sys.version_info < (3, 10) or not "
+    "all(map(u.find_spec, ['h5netcdf', 'h5py', 'matplotlib', 'PIL', 'xarray'])))";
+
+fs::path package_folder() {
+  const fs::path home = fs::read_symlink("/proc/self/exe").parent_path();
+  const fs::path installed = home.parent_path() / "share/oddsmith";
+  // CMake puts a link to the checkout's package in every build folder.
+  for (const fs::path& folder : {home / "share/oddsmith", installed}) {
+    if (access((folder / kPackage / "__main__.py").c_str(), R_OK) == 0) return folder;
+  }
+  throw Failure("`report` needs the folder {}, which `cmake --install` puts there",
+                printable((installed / kPackage).string()));
+}
+
+/// Every program of this name on PATH, but not in the current folder.
+std::vector<std::string> programs_named(const std::string& name) {
+  if (name.find('/') != std::string::npos) return {fs::absolute(name)};
+  const char* path = std::getenv("PATH");
+  std::istringstream folders(path != nullptr ? path : "");
+  std::vector<std::string> found;
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    const std::string program = fs::path(folder) / name;
+    if (folder.starts_with('/') && access(program.c_str(), X_OK) == 0) found.push_back(program);
+  }
+  return found;
+}
+
+}  // namespace
+
+ReportPackage::ReportPackage(const std::stop_token& stop) : folder_(package_folder()), stop_(stop) {
+  const char* variable = std::getenv("ODDSMITH_PYTHON");
+  const std::string chosen = variable != nullptr ? variable : "";
+  std::vector<std::string> candidates = programs_named(chosen.empty() ? "python3" : chosen);
+  if (chosen.empty()) candidates.emplace_back("/usr/bin/python3");
+  const auto suits = [&](const std::string& candidate) {
+    return run_python(candidate, {"-c", kLibraryProbe}, true) == 0;
+  };
+  const auto found = std::ranges::find_if(candidates, suits);
+  if (found == candidates.end()) {
+    throw Failure(
+        "`report` needs Python 3.10 or later with matplotlib, xarray and h5netcdf, {}. Install "
+        "them with one of\n"
+        "  sudo apt install python3-matplotlib python3-xarray python3-h5netcdf fonts-noto-cjk\n"
+        "  python3 -m pip install matplotlib xarray h5netcdf h5py\n"
+        "or set ODDSMITH_PYTHON to an interpreter that has them.",
+        chosen.empty() ? "and no python3 on PATH has them"
+                       : fmt::format("but ODDSMITH_PYTHON is {}, which is not", ticked(chosen)));
+  }
+  interpreter_ = *found;
+}
+
+int ReportPackage::run(std::vector<std::string> arguments) const {
+  arguments.insert(arguments.begin(), {"-m", kPackage});
+  return run_python(interpreter_, std::move(arguments), false);
+}
+
+int ReportPackage::run_python(const std::string& interpreter, std::vector<std::string> words,
+                              bool silent) const {
+  words.insert(words.begin(), {interpreter, "-B", "-X", "utf8"});
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  const auto become_python = [&](std::span<std::byte>) {
+    // Our threads block the signals that stop a program, and a child would inherit that.
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, nullptr);
+    if (silent) dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    if (chdir(folder_.c_str()) == 0) execv(pointers[0], pointers.data());
+    _exit(1);
+  };
+  std::array<std::byte, 1> unused{};
+  return run_in_child(become_python, unused, kInfinity, stop_).exit_status;
+}
+
+}  // namespace oddsmith

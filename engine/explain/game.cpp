@@ -1,6 +1,6 @@
 #include "explain/game.h"
 
-#include "graph/explore_more.h"
+#include "graph/explore.h"
 #include "models/board/board_rules.h"
 
 namespace oddsmith::explain {

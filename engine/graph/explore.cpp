@@ -5,7 +5,6 @@
 
 #include "base/metric.h"
 #include "base/text.h"
-#include "graph/explore_more.h"
 
 namespace oddsmith {
 namespace {
@@ -44,8 +43,7 @@ std::size_t max_bytes(const ExploreOptions& options) {
 
 void check_size(const StateGraph& graph, const Rules& rules, const ExploreOptions& options) {
   const std::size_t bytes =
-      graph.states.bytes() + graph.edges.size() * sizeof(Edge) +
-      rules.slots().size() * (rules.slots().counter_count() + 4) * sizeof(Term);
+      graph.states.bytes() + graph.edges.size() * sizeof(Edge) + rules.slots().bytes();
   const bool too_many = graph.states.size() > options.max_states;
   if (!too_many && bytes <= max_bytes(options)) return;
   throw TooLarge(

@@ -26,4 +26,8 @@ bool is_within_limits(std::size_t states, std::size_t edges, const ExploreOption
 /// InputError of the rules with the state and the moves that lead there.
 StateGraph explore(Rules& rules, const ExploreOptions& options = {});
 
+/// Goes on from the states that were put into `graph.states` since it was explored, such as
+/// positions that no game reaches. The rules must raise no error in those.
+void explore_new_states(StateGraph& graph, Rules& rules, const ExploreOptions& options);
+
 }  // namespace oddsmith

@@ -1,6 +1,9 @@
 #include "graph/slots.h"
 
 #include <algorithm>
+#include <bit>
+#include <functional>
+#include <utility>
 
 namespace oddsmith {
 
@@ -18,12 +21,12 @@ void Slots::reset(const Point& point, std::size_t counter_count) {
   tape_.reset(point);
   counter_count_ = counter_count;
   terms_.clear();
-  if (!interned_.empty()) interned_.clear();
+  buckets_.clear();
 }
 
 void Slots::drop_slots() {
   std::vector<Term>().swap(terms_);
-  decltype(interned_)().swap(interned_);
+  std::vector<Bucket>().swap(buckets_);
 }
 
 SlotId Slots::add(Term chance, std::span<const Term> costs) {
@@ -39,17 +42,30 @@ SlotId Slots::add(Term chance, std::span<const Term> costs) {
 }
 
 SlotId Slots::intern(Term chance, std::span<const Term> costs) {
-  std::uint64_t hash = mix_bits(chance.identity());
-  for (const Term& cost : costs) hash = mix_bits(hash + cost.identity());
-  const auto [first, last] = interned_.equal_range(hash);
-  for (auto entry = first; entry != last; ++entry) {
-    const Term* terms = &terms_[index(entry->second) * (counter_count_ + 1)];
+  if (3 * terms_.size() >= 2 * buckets_.size() * (counter_count_ + 1)) grow_buckets();
+  std::uint64_t mixed = mix_bits(chance.identity());
+  for (const Term& cost : costs) mixed = mix_bits(mixed + cost.identity());
+  const std::uint32_t hash = std::max<std::uint32_t>(mixed >> 32, 1);
+  for (std::size_t place = hash;; ++place) {
+    Bucket& bucket = buckets_[place & (buckets_.size() - 1)];
+    if (bucket.hash == 0) bucket = {hash, add(chance, costs)};
+    if (bucket.hash != hash) continue;
+    const Term* terms = &terms_[index(bucket.slot) * (counter_count_ + 1)];
     if (terms[0].is_same(chance) &&
         std::equal(costs.begin(), costs.end(), terms + 1, std::mem_fn(&Term::is_same))) {
-      return entry->second;
+      return bucket.slot;
     }
   }
-  return interned_.emplace(hash, add(chance, costs))->second;
+}
+
+void Slots::grow_buckets() {
+  const std::size_t count = std::bit_ceil(2 * size() + 16);
+  for (const Bucket& bucket : std::exchange(buckets_, std::vector<Bucket>(count))) {
+    if (bucket.hash == 0) continue;
+    std::size_t place = bucket.hash;
+    while (buckets_[place & (count - 1)].hash != 0) ++place;
+    buckets_[place & (count - 1)] = bucket;
+  }
 }
 
 std::uint32_t Slots::weigh(std::span<const Inputs> points, Weights& weights) const {

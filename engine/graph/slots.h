@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "expr/tape.h"
@@ -64,6 +63,9 @@ class Slots {
 
   std::size_t size() const { return terms_.size() / (counter_count_ + 1); }
   std::size_t counter_count() const { return counter_count_; }
+  std::size_t bytes() const {
+    return terms_.size() * sizeof(Term) + buckets_.size() * sizeof(Bucket);
+  }
   Term chance(SlotId slot) const { return terms_[index(slot) * (counter_count_ + 1)]; }
   Term cost(std::size_t counter, SlotId slot) const {
     return terms_[index(slot) * (counter_count_ + 1) + counter + 1];
@@ -77,12 +79,19 @@ class Slots {
   Weights own_weights() const;
 
  private:
+  /// A place in the hash table of interned slots.
+  struct Bucket {
+    std::uint32_t hash = 0;  ///< 0 if the place is free.
+    SlotId slot{};
+  };
+
+  void grow_buckets();
   void size_up(Weights& weights, std::size_t points) const;
 
   Tape tape_;
   std::size_t counter_count_ = 0;
   std::vector<Term> terms_;
-  std::unordered_multimap<std::size_t, SlotId> interned_;
+  std::vector<Bucket> buckets_;
 };
 
 }  // namespace oddsmith

@@ -1,4 +1,4 @@
-find_package(Boost REQUIRED COMPONENTS program_options)
+find_package(Boost REQUIRED CONFIG COMPONENTS program_options)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C HL)
@@ -11,8 +11,7 @@ find_package(tomlplusplus REQUIRED)
 foreach(module gmpxx libhwy libutf8proc libxxhash libzip nlopt uchardet)
   pkg_check_modules(${module} REQUIRED IMPORTED_TARGET GLOBAL ${module})
 endforeach()
-find_library(CSV_LIBRARY csv REQUIRED)
-find_path(RANDOM123_FOLDER Random123/philox.h REQUIRED)
+include(${PROJECT_SOURCE_DIR}/scripts/fetch.cmake)
 
 # Debian's shared HDF5 loads curl and 28 more libraries, which doubles the program's start-up time.
 find_library(HDF5_ARCHIVE libhdf5_serial.a)
@@ -45,12 +44,11 @@ add_folder(base LIBRARIES highway PkgConfig::libutf8proc)
 add_folder(expr USES base LIBRARIES PkgConfig::gmpxx)
 add_folder(config USES expr LIBRARIES tomlplusplus::tomlplusplus)
 add_folder(table USES config
-  LIBRARIES ${CSV_LIBRARY} PkgConfig::uchardet PkgConfig::libzip pugixml::pugixml
+  LIBRARIES libcsv PkgConfig::uchardet PkgConfig::libzip pugixml::pugixml
             PkgConfig::libutf8proc)
 add_folder(graph USES expr)
 add_folder(exact USES graph LIBRARIES Eigen3::Eigen highway PkgConfig::gmpxx)
-add_folder(simulate USES graph LIBRARIES highway PkgConfig::gmpxx)
-target_include_directories(oddsmith_simulate SYSTEM PRIVATE ${RANDOM123_FOLDER})
+add_folder(simulate USES graph LIBRARIES highway PkgConfig::gmpxx random123)
 add_folder(models USES table exact simulate LIBRARIES highway)
 add_folder(sweep USES table)
 add_folder(store USES base LIBRARIES ${hdf5_libraries} PkgConfig::libxxhash)

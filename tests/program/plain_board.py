@@ -17,11 +17,13 @@ class PlainBoard:
     def landing(self, cell, pips):
         if cell == self.start and pips not in self.keys.get("enter_on", [pips]):
             return None
-        if cell + pips <= self.goal:
-            return cell + pips
-        over = cell + pips - self.goal
-        return {"stay": None, "win": self.goal, "bounce": self.goal - over,
-                "wrap": over}[self.keys["overshoot"]]
+        to, overshoot = max(cell + pips, 0), self.keys["overshoot"]
+        if to == cell or (to > self.goal and overshoot == "stay"):
+            return None
+        while to > self.goal:
+            to = {"win": self.goal, "bounce": abs(2 * self.goal - to),
+                  "wrap": to - self.goal}[overshoot]
+        return to
 
     def after_jumps(self, cell):
         cell = self.jumps.get(cell, cell)
@@ -43,7 +45,7 @@ class PlainBoard:
         for pips, chance in self.die:
             again = pips in self.keys.get("roll_again_on", [])
             cell = self.landing(tokens[seat][0], pips)
-            if again and streak + 1 == bust["after"]:
+            if again and bust and streak + 1 == bust["after"]:
                 after, over = self.arrive(tokens, seat, bust["to"])[0], True
             elif cell is None:
                 after, over = tokens, False
@@ -53,7 +55,7 @@ class PlainBoard:
                 after, over = self.arrive(tokens, seat, self.after_jumps(cell))
             if over or not again:
                 yield after, 1, chance
-            else:
+            elif chance ** streak > 1e-20:
                 for last, count, later in self.rolls(after, seat, streak + 1):
                     yield last, count + 1, chance * later
 
@@ -86,3 +88,20 @@ class PlainBoard:
             if number >= 30 and sum(going.values()) < 1e-15:
                 break
         return pmf, win, rolls
+
+    def roll_counts(self, most):
+        """The chance of ending after each number of rolls of all seats, up to `most`."""
+        seats, pmf = self.keys["players"], [0.0] * (most + 1)
+        going, seat = {(((self.start, 0, False),) * seats, 0): 1.0}, 0
+        while going:
+            before, going = going, defaultdict(float)
+            for (tokens, rolled), share in before.items():
+                for after, count, chance in self.turn(tokens, seat):
+                    if rolled + count > most:
+                        continue
+                    if after[seat][0] == self.goal:
+                        pmf[rolled + count] += share * chance
+                    else:
+                        going[after, rolled + count] += share * chance
+            seat = (seat + 1) % seats
+        return pmf

@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 constexpr const char* kPackage = "oddsmith_report";
 /// Looks for the libraries without importing them, which would take seconds.
 constexpr const char* kLibraryProbe =
-    "import sys, importlib.util as u; sys.exit(sys.version_info < (3, 10) or not "
+    "import sys, importlib.util as u; sys.exit(sys.version_info < (3, 11) or not "
     "all(map(u.find_spec, ['h5netcdf', 'h5py', 'matplotlib', 'PIL', 'xarray'])))";
 
 fs::path package_folder() {
@@ -62,7 +62,7 @@ ReportPackage::ReportPackage(const std::stop_token& stop) : folder_(package_fold
   const auto found = std::ranges::find_if(candidates, suits);
   if (found == candidates.end()) {
     throw Failure(
-        "`report` needs Python 3.10 or later with matplotlib, xarray and h5netcdf, {}. Install "
+        "`report` needs Python 3.11 or later with matplotlib, xarray and h5netcdf, {}. Install "
         "them with one of\n"
         "  sudo apt install python3-matplotlib python3-xarray python3-h5netcdf fonts-noto-cjk\n"
         "  python3 -m pip install matplotlib xarray h5netcdf h5py\n"

@@ -1,0 +1,1 @@
+"""Draws the page of `oddsmith report`. Every chance on it comes from the engine."""

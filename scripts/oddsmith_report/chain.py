@@ -1,0 +1,81 @@
+"""A game as states and moves: the transition matrix, entropy by turn, and best play."""
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from . import plots, survey, words
+from .details import Details, Fields, column, real, reals
+from .markup import Html, join, remark, table
+
+_MOST_PIXELS = 200
+_MOST_NAMED = 12
+_MOST_CHOICES = 20
+
+
+def mark_states(axis: Any, states: list[Fields]) -> None:
+    """Labels an axis that has a place for each state, in their order."""
+    is_board = "cell" in states[0]
+    some = survey.spread_over(len(states), _MOST_NAMED if len(states) <= _MOST_NAMED else 6)
+    plots.name_ticks(axis, some, [str(states[i]["cell"] if is_board else i + 1) for i in some])
+
+
+def _matrix(axes: Axes, states: list[Fields], moves: list[Fields]) -> str:
+    pooled = -(-len(states) // _MOST_PIXELS)
+    size = -(-len(states) // pooled)
+    matrix = np.full((size, size), np.nan)
+    cells = tuple(column(moves, end).astype(int) // pooled for end in ("from", "to"))
+    np.fmax.at(matrix, cells, column(moves, "chance"))
+    shades = plots.shades("#bfe5c0", "#5cbcc6", "#2479b5", "#14265c").with_extremes(bad="#f8f9fa")
+    edge = size * pooled - 0.5
+    image = axes.imshow(matrix, shades, vmin=0, interpolation="none",
+                        extent=(-0.5, edge, edge, -0.5))
+    plots.colour_bar(axes, image, is_chance=True)
+    noun = "cell" if "cell" in states[0] else "state"
+    axes.set(xlabel=f"to {noun}", ylabel=f"from {noun}", title="Transition matrix")
+    mark_states(axes.xaxis, states)
+    mark_states(axes.yaxis, states)
+    caption = f"The chance of each move between the {len(states):,} states"
+    if pooled > 1:
+        caption += f"; a dot is the likeliest move between two groups of {pooled:,}"
+    if noun == "state" and len(states) <= _MOST_NAMED:
+        caption += " (" + "; ".join(f"{i}: {s['state']}" for i, s in enumerate(states, 1)) + ")"
+    return caption + ". "
+
+
+def _entropy(axes: Axes, positions: Fields) -> str:
+    entropy, peak = reals(positions["entropy"]), positions["peak_turn"]
+    axes.plot(entropy, color=plots.BLUE)
+    axes.plot(peak, entropy[peak], "o", color=plots.RED, markersize=5)
+    axes.set(xlabel="turn", ylabel="nats", title="Entropy by turn", ylim=(0, None))
+    plots.number_ticks(axes.xaxis, whole=True)
+    return (f"Entropy is how hard it is to guess where the game stands. Of the first "
+            f"{words.counted(len(entropy) - 1, 'turns')}, it is highest after turn {peak:,}.")
+
+
+def picture(details: Details) -> Html:
+    moves, positions = details["transitions"], details["positions"]
+    has_entropy = bool(positions) and reals(positions["entropy"]).max(initial=0) > 0
+    if not moves and not has_entropy:
+        return Html()
+    panels = plots.panels(bool(moves) + has_entropy, height=3.7)
+    caption = _matrix(panels[0], details["states"], moves) if moves else ""
+    return plots.picture(panels[0], caption + (_entropy(panels[-1], positions) if has_entropy else ""))
+
+
+def best_play(details: Details) -> Html:
+    states = [state for state in details["states"] or [] if "choice" in state]
+    if not states:
+        return Html()
+    # States that every game visits once then come in the order of play.
+    states.sort(key=lambda state: (-round(real(state["visits"]), 9), -real(state["turns_left"])))
+    fields = ["value", "turns_left", "visits"]
+    if np.allclose(column(states, "value"), column(states, "turns_left")):
+        fields.remove("value")
+    rows = [[state["state"], state["choice"], *(words.number(real(state[f])) for f in fields)]
+            for state in states[:_MOST_CHOICES]]
+    return join([
+        table(["state", "best choice", *(field.replace("_", " ") for field in fields)], rows),
+        remark(f"The {len(rows)} most visited of the {len(states):,} states with a choice. "
+               if len(rows) < len(states) else "", "Visits are the mean number in a game.",
+               " The value is what the aim comes to from there on." if "value" in fields else "")])

@@ -1,0 +1,125 @@
+"""The section on one point in depth."""
+import math
+
+import numpy as np
+
+from . import board, chain, plots, race, words
+from .details import Details, column, real, reals
+from .markup import Html, bullets, join, paragraph, part, remark, table, tag
+from .result import Result
+
+_MOST_ROWS = 20
+
+
+def _distribution(details: Details) -> Html:
+    found = details["distribution"]
+    if not found or details.metric("min") == details.metric("max"):
+        return Html()
+    scale, unit = race.time_scale(found["length"][-1]) if details["race"] else (1, details["unit"])
+    lengths, width = reals(found["length"]) / scale, found["width"] / scale
+    chances, cumulative = reals(found["chance"]), reals(found["cumulative"])
+    is_binned = lengths[0] > 0
+    edges = np.append(lengths[0] - width, lengths) + (0 if is_binned else 0.5)
+    each, so_far = plots.panels(2, height=3.1, sharex=True)
+    each.stairs(chances, edges, fill=True, color=plots.BLUE, alpha=0.85)
+    plots.title(each, "Games that end " + (f"in each span of {words.number(width)} {unit}"
+                                           if is_binned else f"after exactly so many {unit}"))
+    so_far.plot(np.append(0, lengths), np.append(0, cumulative), color=plots.BLUE,
+                drawstyle="default" if is_binned else "steps-post")
+    plots.title(so_far, "Games that are over by then")
+    for name, share, drop in ("p50", 0.5, -10), ("p90", 0.9, -11), ("p99", 0.99, -12):
+        if (length := details.metric(name) / scale) <= lengths[-1]:
+            each.axvline(length, color=plots.RED, linewidth=0.9, linestyle=":")
+            so_far.plot(length, share, "o", color=plots.RED, markersize=5)
+            so_far.annotate(f"{share:.0%} by {words.number(length, 3)}", (length, share), (6, drop),
+                            textcoords="offset points").set_in_layout(False)
+    so_far.set(ylim=(0, 1.04), xlim=(0, edges[-1] + 0.08 * edges[-1]))
+    for axes in each, so_far:
+        axes.set_xlabel(unit)
+        plots.number_ticks(axes.xaxis, whole=not is_binned)
+        plots.number_ticks(axes.yaxis, is_chance=True)
+    caption = "The length of a game. The typical player and the unlucky 10% and 1% are marked."
+    if (tail := real(found["tail"])) > 1e-9:
+        caption += f" {words.percent(tail, 2)} of games go on past the right edge."
+    if (shortest := details["shortest"]) and real(shortest["chance"]) > 0:
+        caption += (f" The shortest takes {details.length_text(shortest['length'])}, and comes "
+                    f"once in {words.counted(real(shortest['one_in']), 'games')}.")
+    return plots.picture(each, caption)
+
+
+def _seats(details: Details) -> Html:
+    chances = details.seats()[:_MOST_ROWS]
+    if not np.isfinite(chances).any():
+        return Html()
+    axes = plots.bars([f"seat {seat + 1}" for seat in range(len(chances))], chances,
+                      [words.percent(chance) for chance in chances])
+    fair = 1 / len(details.seats())
+    return plots.picture(axes, f"Each seat's chance of winning; {words.percent(fair, 3)} is fair.")
+
+
+def _series(result: Result, details: Details) -> Html:
+    pictures = []
+    for metric in result.metrics:
+        series = details["metrics"].get(metric.name)
+        if not isinstance(series, dict) or metric.name == "win":
+            continue
+        axes, labels, values = plots.panel(2.6), series["labels"], reals(series["values"])
+        if len(labels) <= 100:
+            axes.bar(labels, values, 0.8 * min(np.diff(labels), default=1), color=plots.BLUE)
+        else:
+            axes.plot(labels, values, color=plots.BLUE)
+        axes.set_xlabel(words.shortened(metric.own_axes[0].name, 40))
+        plots.number_ticks(axes.xaxis, whole=True)
+        plots.number_ticks(axes.yaxis, metric.is_chance)
+        pictures.append(plots.picture(axes, f"{metric.name}: the {metric.meaning}."))
+    return join(pictures)
+
+
+def _items(details: Details) -> Html:
+    items = sorted(details["items"] or [],
+                   key=lambda item: -np.nan_to_num(real(item["last_missing"])))
+    if not items:
+        return Html()
+    has_kinds = any(item["kinds"] > 1 for item in items)
+    rows = [[item["name"], f"{item['kinds']:,}" if has_kinds else "",
+             words.percent(real(item["chance"])), words.percent(real(item["last_missing"])),
+             words.number(real(item["spare_copies"]), 3)] for item in items[:_MOST_ROWS]]
+    return join([
+        table(["item", "kinds", "chance a draw", "the last one missing", "spare copies"], rows),
+        remark("The item that players most often wait for comes first. Spare copies are those "
+               "gathered beyond need by the end, on average.",
+               " Each figure is for one kind." if has_kinds else "",
+               f" {len(items) - len(rows):,} more are left out." if items[_MOST_ROWS:] else "")])
+
+
+def _sensitivity(details: Details) -> Html:
+    found = details["sensitivity"] or {"parameters": []}
+    effects = [effect for effect in found["parameters"]
+               if 0 < abs(real(effect["change"])) < math.inf][:10]
+    if not effects:
+        return Html()
+    changes = column(effects, "change")
+    texts = [words.signed(change) + (f" ± {words.number(error, 2)}" if error > 0 else "")
+             for change, error in zip(changes, column(effects, "standard_error"))]
+    axes = plots.bars([f"{e['name']} = {words.number(real(e['value']))}" for e in effects], changes,
+                      texts, np.where(changes > 0, plots.ORANGE, plots.BLUE))
+    axes.use_sticky_edges = False
+    axes.margins(x=0.2)
+    return plots.picture(axes, f"The change in {found['metric']} when one setting is raised by 1% "
+                         "of its value.")
+
+
+def section(result: Result, details: Details) -> Html:
+    return join([
+        paragraph("At ", tag("b", details["point"]), ".") if details["point"] else "",
+        tag("pre", "\n".join(details["model"])),
+        bullets(details["notes"]),
+        part("How long it takes", _distribution(details)),
+        part("Who wins", _seats(details)),
+        part("Where it stands", _series(result, details)),
+        part("The board", board.pictures(details)),
+        part("The items", _items(details)),
+        part("The race", race.pictures(details)),
+        part("Best play", chain.best_play(details)),
+        part("What matters most", _sensitivity(details)),
+        part("From state to state", chain.picture(details))])

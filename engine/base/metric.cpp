@@ -88,6 +88,11 @@ std::optional<Metric> match(std::string_view name, const Vocabulary& vocabulary)
   return match_numbered(name, vocabulary);
 }
 
+/// A race does not: its length is a time.
+bool counts_turns(const Vocabulary& vocabulary) {
+  return std::ranges::count(vocabulary.real_counters, kLength) == 0;
+}
+
 Names sample_names(const Vocabulary& vocabulary) {
   Names names;
   for (const OwnMetric& own : vocabulary.own) names.push_back(own.column.name);
@@ -97,7 +102,8 @@ Names sample_names(const Vocabulary& vocabulary) {
   if (vocabulary.has_seats) names.emplace_back("win");
   for (const std::string& ending : vocabulary.endings) names.push_back("end_" + ending);
   for (const std::string& counter : std::span(vocabulary.counters).subspan(1)) {
-    for (const char* prefix : {"mean_", "p90_", "rate_"}) names.push_back(prefix + counter);
+    for (const char* prefix : {"mean_", "p90_"}) names.push_back(prefix + counter);
+    if (counts_turns(vocabulary)) names.push_back("rate_" + counter);
   }
   for (const std::string& variable : vocabulary.variables) {
     for (const char* prefix : {"after_100_", "share_"}) names.push_back(prefix + variable);
@@ -197,6 +203,10 @@ Metric parse_metric(std::string_view name, const Vocabulary& vocabulary, const L
                            statistic == Statistic::kPmfTail;
   if (needs_whole && std::ranges::count(vocabulary.real_counters, metric->subject) > 0) {
     throw InputError(location, "there is no {}, since `{}` is a real number; ask for quantiles",
+                     ticked(name), vocabulary.counters[metric->subject]);
+  }
+  if (statistic == Statistic::kRate && !counts_turns(vocabulary)) {
+    throw InputError(location, "there is no {}, since this game has no turns; ask for `mean_{}`",
                      ticked(name), vocabulary.counters[metric->subject]);
   }
   metric->name = name;

@@ -27,6 +27,7 @@ struct Board {
   bool late_jumps = false;  ///< Jumps are taken as the next turn begins.
   bool capture = false;
   bool optional_ladders = false;
+  bool keeps_seats_together = false;  ///< In one state, even if they do not affect each other.
   std::vector<std::int64_t> roll_again_on;
   std::optional<Bust> bust;
   std::optional<std::vector<std::int64_t>> enter_on;

@@ -3,10 +3,12 @@
 
 #include "base/text.h"
 #include "exact/best_play.h"
+#include "graph/reach.h"
 #include "models/board/board_config.h"
 #include "models/board/board_description.h"
 #include "models/board/board_rules.h"
 #include "models/catalog.h"
+#include "simulate/agenda.h"
 
 namespace oddsmith {
 namespace {
@@ -60,10 +62,7 @@ class BoardModel final : public Model {
   }
 
   std::unique_ptr<Rules> rules(const Point& point) const override {
-    Board board = config_.at(point.inputs);
-    std::optional<SoloPolicy> policy;
-    if (plays_solo_policy(point.inputs)) policy = best_solo_policy(point, board);
-    return std::make_unique<BoardRules>(point, std::move(board), config_.dice(), std::move(policy));
+    return rules_on(config_.at(point.inputs), point);
   }
 
   std::vector<std::string> describe(Inputs inputs) const override {
@@ -97,7 +96,41 @@ class BoardModel final : public Model {
     return "With three or more seats, each plays its best solo policy: the fewest turns alone.";
   }
 
+  std::unique_ptr<Walker> own_walker(Inputs inputs, const Questions& questions,
+                                     const SimulationOptions& options) const override {
+    if (std::ranges::any_of(questions.metrics, is_long_run)) {
+      return walker_of_all_seats(inputs, questions, options);
+    }
+    if (!lacks_exact_method(inputs, questions)) return nullptr;
+    // If no lone token can reach the goal, captures change nothing. The joint game would be a trap
+    // too large to be found.
+    Board board = config_.at(inputs);
+    board.capture = false;
+    const std::unique_ptr<Rules> apart = rules_on(std::move(board), {.inputs = inputs});
+    const StateGraph graph = explore(*apart, {.stop = options.stop});
+    if (states_that_can_end(graph)[index(graph.start)] != 0) return nullptr;
+    return graph_walker(graph, apart->slots().own_weights(), questions, options);
+  }
+
  private:
+  std::unique_ptr<Rules> rules_on(Board board, const Point& point) const {
+    std::optional<SoloPolicy> policy;
+    if (plays_solo_policy(point.inputs)) policy = best_solo_policy(point, board);
+    return std::make_unique<BoardRules>(point, std::move(board), config_.dice(), std::move(policy));
+  }
+
+  /// The long run is read off one state, which must then hold every seat. Null if it does already.
+  std::unique_ptr<Walker> walker_of_all_seats(Inputs inputs, const Questions& questions,
+                                              const SimulationOptions& options) const {
+    if (rules({.inputs = inputs})->traits().copies == 1) return nullptr;
+    Board board = config_.at(inputs);
+    board.keeps_seats_together = true;
+    const auto make_rules = [this, board, kept = std::vector(inputs.begin(), inputs.end())] {
+      return rules_on(board, {.inputs = kept});
+    };
+    return rules_walker(make_rules, questions, options);
+  }
+
   bool plays_solo_policy(Inputs inputs) const {
     return config_.may_choose(inputs) && config_.players(inputs) > kMaxJointSeats;
   }

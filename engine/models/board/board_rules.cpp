@@ -22,41 +22,74 @@ std::span<Number> mover_of(std::span<Number> state) {
   return token_of(state, static_cast<std::size_t>(state[kMover]));
 }
 
+/// Whether the next move is a roll, rather than a lost turn, a late jump or a decision.
+bool is_to_roll(State state) {
+  const BoardRules::Stage stage = BoardRules::stage_of(state);
+  if (stage != BoardRules::Stage::kBegin) return stage == BoardRules::Stage::kRollAgain;
+  return mover_of(state)[kWaiting] == 0 && mover_of(state)[kJumpDue] == 0;
+}
+
+std::vector<AliasColumn> lottery_of(const std::vector<Face>& faces) {
+  std::vector<double> chances;
+  chances.reserve(faces.size());
+  for (const Face& face : faces) chances.push_back(face.chance.value);
+  return alias_columns(chances);
+}
+
 }  // namespace
 
-/// One move in the making: it edits a copy of the state, and tells what happened if asked to.
+/// One move in the making: it edits the state, and tells what happened if asked to.
 class BoardRules::Move {
  public:
-  Move(BoardRules& rules, State from, bool noted)
-      : board_(rules.board_), tokens_(rules.tokens_), state_(rules.next_), noted_(noted) {
-    std::ranges::copy(from, state_.begin());
-    token_ = mover_of(state_);
-  }
+  Move(const BoardRules& rules, std::span<std::int64_t> state, bool noted)
+      : board_(rules.board_),
+        tokens_(rules.tokens_),
+        state_(state),
+        token_(mover_of(state)),
+        noted_(noted) {}
 
   State state() const { return state_; }
   const std::string& story() const { return story_; }
   const Events& events() const { return events_; }
 
+  void roll(std::int64_t pips) {
+    tell("rolls {}", pips);
+    events_.rolled = true;
+    const bool again = board_.earns_another(pips);
+    if (again && board_.bust && ++state_[kStreak] == board_.bust->after) return go_bust();
+    if (const std::optional<Cell> to = board_.landing(cell(), pips)) return land(*to, again);
+    tell("stays");
+    go_on(again);
+  }
+
+  /// Begins a turn that is lost, or has a jump due.
+  void begin_without_roll() {
+    if (token_[kWaiting] == 0) return follow_jumps(true);
+    --token_[kWaiting];
+    tell("loses the turn");
+    go_on(false);
+  }
+
+  void decide_ladder(bool climbs) {
+    const bool again = stage_of(state_) == Stage::kLadderThenRoll;
+    if (climbs) take_jump();
+    if (climbs && board_.chain_jumps) return follow_jumps(again);
+    arrive(again);
+  }
+
+ private:
   template <typename... Args>
   void tell(fmt::format_string<Args...> format, Args&&... args) {
     if (!noted_) return;
     story_ += (story_.empty() ? "" : ", ") + fmt::format(format, std::forward<Args>(args)...);
   }
 
-  void lose_turn() {
-    --token_[kWaiting];
-    tell("loses the turn");
-    go_on(false);
-  }
-
-  void go_bust(Cell to) {
-    tell("bust: back to {}", to);
-    token_[kCell] = to;
+  void go_bust() {
+    tell("bust: back to {}", board_.bust->to);
+    token_[kCell] = board_.bust->to;
     token_[kJumpDue] = 0;
     arrive(false);
   }
-
-  void count_streak() { ++state_[kStreak]; }
 
   void land(Cell to, bool rolls_again) {
     tell("lands on {}", to);
@@ -89,7 +122,7 @@ class BoardRules::Move {
   void arrive(bool rolls_again) {
     if (board_.capture && cell() != board_.start) capture();
     token_[kWaiting] = board_.waits.empty() ? 0 : board_.waits[cell()];
-    if (token_[kWaiting] > 0) tell("must wait {}", counted(token_[kWaiting], "turn"));
+    if (noted_ && token_[kWaiting] > 0) tell("must wait {}", counted(token_[kWaiting], "turn"));
     go_on(rolls_again && token_[kWaiting] == 0 && cell() != board_.goal);
   }
 
@@ -99,10 +132,9 @@ class BoardRules::Move {
     state_[kStreak] = 0;
     // The winner stays the seat to move, which is how an ending is told.
     if (cell() == board_.goal) return;
-    state_[kMover] = (state_[kMover] + 1) % static_cast<std::int64_t>(tokens_);
+    if (++state_[kMover] == static_cast<std::int64_t>(tokens_)) state_[kMover] = 0;
   }
 
- private:
   Cell cell() const { return static_cast<Cell>(token_[kCell]); }
   void set_stage(Stage stage) { state_[kStage] = static_cast<std::int64_t>(stage); }
 
@@ -127,11 +159,13 @@ class BoardRules::Move {
 
 BoardRules::BoardRules(const Point& point, Board board, const std::vector<Die>& dice,
                        std::optional<SoloPolicy> policy)
-    : Rules(point, kBoardCounters),
+    : QuickRules(point, kBoardCounters),
       board_(std::move(board)),
       policy_(std::move(policy)),
       has_choices_(!policy_ && (dice.size() > 1 || board_.optional_ladders)),
-      tokens_(board_.capture || has_choices_ ? static_cast<std::size_t>(board_.players) : 1),
+      tokens_(board_.capture || has_choices_ || board_.keeps_seats_together
+                  ? static_cast<std::size_t>(board_.players)
+                  : 1),
       next_(kTurnSize + tokens_ * kTokenSize) {
   for (const Die& die : dice) {
     dice_.push_back({die.name()});
@@ -175,19 +209,26 @@ BoardRules::Stage BoardRules::stage_of(State state) { return static_cast<Stage>(
 
 std::vector<std::int64_t> BoardRules::resting_on(Cell cell) { return {0, 0, 0, cell, 0, 0}; }
 
+EndingId BoardRules::ending_of(State state) const {
+  return cell_of(state) == board_.goal ? ending_id(static_cast<std::size_t>(state[kMover]))
+                                       : kNotEnded;
+}
+
+const double* BoardRules::costs_from(State state) const {
+  using Costs = std::array<double, kBoardCounters>;
+  static constexpr std::array<Costs, 4> kCosts{{{0, 0}, {0, 1}, {1, 0}, {1, 1}}};
+  const bool begins_round = state[kMover] == 0 && stage_of(state) == Stage::kBegin;
+  return kCosts[(begins_round ? 2 : 0) + (is_to_roll(state) ? 1 : 0)].data();
+}
+
 void BoardRules::expand(State from, Moves& moves) {
-  if (cell_of(from) == board_.goal) {
-    return moves.finish(ending_id(static_cast<std::size_t>(from[kMover])));
-  }
+  if (ending_of(from) != kNotEnded) return moves.finish(ending_of(from));
   if (moves.noted()) events_.clear();
-  const State token = mover_of(from);
-  const bool rolls =
-      stage_of(from) == Stage::kRollAgain ||
-      (stage_of(from) == Stage::kBegin && token[kWaiting] == 0 && token[kJumpDue] == 0);
+  const bool rolls = is_to_roll(from);
   if (!rolls && stage_of(from) == Stage::kBegin) {
-    Move move(*this, from, moves.noted());
-    token[kWaiting] > 0 ? move.lose_turn() : move.follow_jumps(true);
-    return add(move, from, {1}, 0, moves);
+    Move move = move_from(from, moves);
+    move.begin_without_roll();
+    return add(move, from, {1}, moves);
   }
   if (has_choices_ && from[kMover] == 1) moves.opponent_chooses();
   const std::optional<std::size_t> forced = forced_option(from);
@@ -196,6 +237,25 @@ void BoardRules::expand(State from, Moves& moves) {
     moves.option();
     rolls ? roll(from, dice_[option], moves) : decide_ladder(from, option == 0, moves);
   }
+}
+
+EndingId BoardRules::play(std::span<std::int64_t> state, std::uint64_t word) {
+  Move move(*this, state, false);
+  if (is_to_roll(state)) {
+    RolledDie& die = dice_[forced_option(state).value_or(0)];
+    if (die.lottery.empty()) die.lottery = lottery_of(die.faces);
+    move.roll(die.faces[draw_outcome(die.lottery, word)].pips);
+  } else if (stage_of(state) == Stage::kBegin) {
+    move.begin_without_roll();
+  } else {
+    move.decide_ladder(forced_option(state) == 0);
+  }
+  return ending_of(state);
+}
+
+BoardRules::Move BoardRules::move_from(State from, const Moves& moves) {
+  std::ranges::copy(from, next_.begin());
+  return {*this, next_, moves.noted()};
 }
 
 std::optional<std::size_t> BoardRules::forced_option(State from) const {
@@ -209,38 +269,24 @@ std::optional<std::size_t> BoardRules::forced_option(State from) const {
 void BoardRules::roll(State from, const RolledDie& die, Moves& moves) {
   if (moves.noted() && dice_.size() > 1) moves.note_option(die.name);
   for (const Face& face : die.faces) {
-    Move move(*this, from, moves.noted());
-    move.tell("rolls {}", face.pips);
-    const bool again = board_.earns_another(face.pips);
-    if (again && board_.bust) move.count_streak();
-    if (again && board_.bust && from[kStreak] + 1 == board_.bust->after) {
-      move.go_bust(board_.bust->to);
-    } else if (const std::optional<Cell> to = board_.landing(cell_of(from), face.pips)) {
-      move.land(*to, again);
-    } else {
-      move.tell("stays");
-      move.go_on(again);
-    }
-    add(move, from, face.chance, 1, moves);
+    Move move = move_from(from, moves);
+    move.roll(face.pips);
+    add(move, from, face.chance, moves);
   }
 }
 
 void BoardRules::decide_ladder(State from, bool climbs, Moves& moves) {
   if (moves.noted()) moves.note_option(climbs ? "climb" : "refuse the ladder");
-  const bool again = stage_of(from) == Stage::kLadderThenRoll;
-  Move move(*this, from, moves.noted());
-  if (climbs) move.take_jump();
-  climbs&& board_.chain_jumps ? move.follow_jumps(again) : move.arrive(again);
-  add(move, from, {1}, 0, moves);
+  Move move = move_from(from, moves);
+  move.decide_ladder(climbs);
+  add(move, from, {1}, moves);
 }
 
-void BoardRules::add(const Move& move, State from, Term chance, double rolls, Moves& moves) {
-  const bool begins_round = from[kMover] == 0 && stage_of(from) == Stage::kBegin;
-  const std::array<Term, kBoardCounters> costs{Term{begins_round ? 1.0 : 0.0}, Term{rolls}};
-  moves.add(slots().intern(chance, costs), move.state());
+void BoardRules::add(const Move& move, State from, Term chance, Moves& moves) {
+  const double* costs = costs_from(from);
+  moves.add(slots().intern(chance, std::array{Term{costs[0]}, Term{costs[1]}}), move.state());
   if (!moves.noted()) return;
   events_.push_back(move.events());
-  events_.back().rolled = rolls > 0;
   moves.note_move((tokens_ == 1 ? "" : fmt::format("seat {} ", from[kMover] + 1)) + move.story());
 }
 

@@ -4,10 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "graph/rules.h"
 #include "graph/state_table.h"
 #include "models/board/board.h"
 #include "models/die.h"
+#include "simulate/lottery.h"
+#include "simulate/walk/quick_rules.h"
 
 namespace oddsmith {
 
@@ -20,8 +21,8 @@ struct SoloPolicy {
 };
 
 /// A board with every house rule. A move is one roll, one decision or one lost turn. The state has
-/// a token for each seat if the seats affect each other, and else one token.
-class BoardRules final : public Rules {
+/// a token for each seat if the seats affect each other or are kept together, and else one token.
+class BoardRules final : public walk::QuickRules {
  public:
   /// Where in its turn the seat to move is.
   enum class Stage : std::uint8_t { kBegin, kRollAgain, kLadderThenRoll, kLadderThenPass };
@@ -42,6 +43,8 @@ class BoardRules final : public Rules {
   std::vector<std::int64_t> start() const override;
   void expand(State from, Moves& moves) override;
   std::string describe(State state) const override;
+  const double* costs_from(State state) const override;
+  EndingId play(std::span<std::int64_t> state, std::uint64_t word) override;
 
   const Board& board() const { return board_; }
   std::size_t token_count() const { return tokens_; }
@@ -57,13 +60,16 @@ class BoardRules final : public Rules {
   struct RolledDie {
     std::string name;
     std::vector<Face> faces;
+    std::vector<AliasColumn> lottery;  ///< Made when the die is first played.
   };
   class Move;
 
+  EndingId ending_of(State state) const;
+  Move move_from(State from, const Moves& moves);
   std::optional<std::size_t> forced_option(State from) const;
   void roll(State from, const RolledDie& die, Moves& moves);
   void decide_ladder(State from, bool climbs, Moves& moves);
-  void add(const Move& move, State from, Term chance, double rolls, Moves& moves);
+  void add(const Move& move, State from, Term chance, Moves& moves);
 
   Board board_;
   std::vector<RolledDie> dice_;

@@ -5,9 +5,10 @@
 
 namespace oddsmith::race {
 
-/// A race is cut off when its speed leaves this range. Within it, no moment of time overflows.
+/// A race is cut off when its speed leaves this range. Within it, neither the variance of its
+/// time nor the square of its speed overflows.
 inline constexpr double kSlowest = 1e-60;
-inline constexpr double kFastest = 1e60;
+inline constexpr double kFastest = 1e150;
 
 /// A race between two balls. It holds only doubles, so that lanes can keep it field by field.
 struct Car {

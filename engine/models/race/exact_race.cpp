@@ -179,18 +179,20 @@ void answer(const Metric& metric, const Outcomes& outcomes, const ResultRow& row
 
 void solve_course(const Course& course, const Questions& questions, const ExploreOptions& limits,
                   const ResultRow& row) {
-  constexpr std::string_view kAdvice = "simulate it with `method = \"simulate\"`";
+  const std::string_view advice = questions.sim_games_column == kNoColumn
+                                      ? "simulate it with `method = \"simulate\"`"
+                                      : "the simulated metrics stand";
   Passes passes(course, limits);
   for (const Metric& metric : questions.metrics) {
     if (is_formula(metric) || metric.column == kNoColumn) continue;
     if (const auto reason = why_no_lattice(course)) {
-      throw TooLarge("a race with {} has no exact method; {}", *reason, kAdvice);
+      throw TooLarge("a race with {} has no exact method; {}", *reason, advice);
     }
     try {
       answer(metric, passes(metric), row);
     } catch (const TooLarge& error) {
       row.mark(Status::kTooLarge, fmt::format("{} has no exact answer, as {}; {}",
-                                              ticked(metric.name), error.what(), kAdvice));
+                                              ticked(metric.name), error.what(), advice));
     }
   }
 }

@@ -62,6 +62,9 @@ class Motion {
 }  // namespace
 
 KeyScript::KeyScript(const Value& keys, Scope& scope) {
+  if (keys.type != Value::Type::kTable) {
+    keys.refuse(R"(a table such as { cycle = ["left", "up"], every = 1, presses = 8 })");
+  }
   keys.allow_only({"cycle", "every", "presses"});
   const Value& cycle = keys.require("cycle", R"(["left", "up", "right", "down"])");
   for (const Value& name : cycle.as_list()) {

@@ -128,6 +128,12 @@ Phase::Phase(const Value& table, Scope& scope) : location(table.location) {
   obstacle = number("obstacle");
   if (const Value* value = table.find("until")) {
     until_text = value->type == Value::Type::kText ? value->text : readable(value->number);
+    if (const double fixed = until.constant().value_or(0); fixed != 0 && fixed != 1) {
+      throw InputError(value->location,
+                       "`until` is the number {0}, but must be a condition, such as \"balls >= "
+                       "{0}\" or \"speed >= {0}\"",
+                       readable(fixed));
+    }
   }
   for (const std::string_view key : {"obstacle", "energy"}) {
     if (const Value* weight = table.find(key)) location = weight->location;

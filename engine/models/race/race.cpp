@@ -89,6 +89,8 @@ Race::Race(const Value& model, Scope& scope) : constants_(model, scope), locatio
   if (const Value* driver = model.find("driver")) {
     skilled_ = driver->as_choice({"passive", "skilled"}) == 1;
     driver_location_ = driver->location;
+  } else {
+    slips_unused_ = model.find("slip") != nullptr;
   }
   if (const Value* band = model.find("band")) {
     band_ = scope.numbers(*band, Use::kShape);
@@ -172,6 +174,11 @@ std::optional<std::string> Race::lacks_exact_method(Inputs inputs,
                                                     const Questions& questions) const {
   const std::optional<Course> laid = course_for(inputs, questions);
   return laid ? why_not_exact(*laid, questions) : std::nullopt;
+}
+
+std::optional<std::string> Race::caveat(Inputs /*inputs*/) const {
+  if (!slips_unused_) return std::nullopt;
+  return "`slip` changes nothing for the passive driver; add `driver = \"skilled\"`.";
 }
 
 void Race::apply_formulas(Inputs inputs, const Questions& questions, const ResultRow& row) const {

@@ -19,6 +19,7 @@ class Race final : public Model {
   std::vector<std::string> describe(Inputs inputs) const override;
   std::optional<std::string> lacks_exact_method(Inputs inputs,
                                                 const Questions& questions) const override;
+  std::optional<std::string> caveat(Inputs inputs) const override;
   void apply_formulas(Inputs inputs, const Questions& questions,
                       const ResultRow& row) const override;
   bool solve_without_graph(Inputs inputs, const Questions& questions, const ExactOptions& options,
@@ -40,6 +41,7 @@ class Race final : public Model {
   std::optional<KeyScript> script_;
   std::vector<Phase> phases_;
   bool skilled_ = false;
+  bool slips_unused_ = false;  ///< `slip` is given, but no driver.
   std::vector<Expr> band_;
   Location location_;
   Location driver_location_;

@@ -94,8 +94,8 @@ def _snake(axes: Axes, head: Array, tail: Array, size: float, weight: float) -> 
     sway = 0.15 * size * np.sin(along * np.pi * max(2, round(length / size * 1.1)))
     spine = head + np.outer(along, tail - head) + np.outer(sway, side)
     girth = np.outer(size * (0.05 * (1 - along ** 3) + 0.006), side)
-    axes.fill(*np.concatenate([spine + girth, (spine - girth)[::-1]]).T, color=_SNAKE, zorder=4,
-              linewidth=0)
+    outline = np.concatenate([np.add(spine, girth), np.subtract(spine, girth)[::-1]])
+    axes.fill(*outline.T, color=_SNAKE, zorder=4, linewidth=0)
     axes.plot(*head, "o", color=_SNAKE, markersize=9 * weight, zorder=4)
 
 
@@ -155,4 +155,5 @@ def pictures(details: Details) -> Html:
         caption += f" The {_MOST_JUMPS} most used of {len(facts['jumps']):,} jumps are drawn."
     if not np.isfinite(reals(facts["visits"])).all():
         caption += " A token may stay for ever among the grey cells."
-    return join([plots.picture(visits(facts), caption), _outlook(facts), _jump_table(facts["jumps"])])
+    return join([plots.picture(visits(facts), caption), _outlook(facts),
+                 _jump_table(facts["jumps"])])

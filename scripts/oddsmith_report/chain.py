@@ -55,12 +55,14 @@ def _entropy(axes: Axes, positions: Fields) -> str:
 
 def picture(details: Details) -> Html:
     moves, positions = details["transitions"], details["positions"]
-    has_entropy = bool(positions) and reals(positions["entropy"]).max(initial=0) > 0
+    has_entropy = bool(positions) and any(positions["entropy"])
     if not moves and not has_entropy:
         return Html()
     panels = plots.panels(bool(moves) + has_entropy, height=3.7)
     caption = _matrix(panels[0], details["states"], moves) if moves else ""
-    return plots.picture(panels[0], caption + (_entropy(panels[-1], positions) if has_entropy else ""))
+    if has_entropy:
+        caption += _entropy(panels[-1], positions)
+    return plots.picture(panels[0], caption)
 
 
 def best_play(details: Details) -> Html:

@@ -28,7 +28,7 @@ class Verdict(enum.IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class SharedAxis(Axis):
-    """The labels that both results have, and their positions in each; None if it has no such axis."""
+    """The labels that both results have, and their positions in each that has the axis."""
     in_old: Array | None
     in_new: Array | None
 
@@ -46,7 +46,8 @@ def _share(old: Axis | None, new: Axis | None) -> SharedAxis:
         only = old or new
         assert only is not None
         everywhere = np.arange(only.size)
-        return SharedAxis(only.name, only.labels, old and everywhere, new and everywhere)
+        return SharedAxis(only.name, only.labels, everywhere if old else None,
+                          everywhere if new else None)
     if np.array_equal(old.labels, new.labels):
         everywhere = np.arange(new.size)
         return SharedAxis(new.name, new.labels, everywhere, everywhere)
@@ -81,7 +82,7 @@ class _Side:
         return self._read(self._metric.variables.get(part))
 
     def _read(self, variable: str | None) -> Array:
-        """With a dimension for each shared axis, of size 1 where the numbers do not depend on it."""
+        """With a dimension for each shared axis, of size 1 where this result lacks it."""
         if variable is None:
             return np.full([1] * len(self._positions), np.nan)
         result = self._metric.result

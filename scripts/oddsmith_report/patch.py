@@ -89,9 +89,9 @@ def _picture(found: Comparison) -> Html:
         plots.number_ticks(axes.xaxis, found.metric.is_chance)
     plots.legend_beside(gaps, marks)
     total = found.counts.sum()
-    return plots.picture(values, f"{words.sentence(found.metric.meaning)}, before and after" + (
-        f", where it moved most: {len(changes)} of {total:,} values" if total > len(changes) else "")
-        + ". A real change is red.")
+    some = f", where it moved most: {len(changes)} of {total:,} values"
+    return plots.picture(values, f"{words.sentence(found.metric.meaning)}, before and after"
+                         f"{some if total > len(changes) else ''}. A real change is red.")
 
 
 def _tallies(comparisons: list[Comparison]) -> Html:

@@ -15,7 +15,8 @@ RANKED = 10
 
 def slabs(axes: list[Axis]) -> Iterator[tuple[int, dict[str, slice]]]:
     """Cuts a grid into boxes of consecutive points. Yields the first point of each, and the box."""
-    steps, room = [], SLAB
+    steps: list[int] = []
+    room = SLAB
     for axis in reversed(axes):
         steps.insert(0, max(1, min(room, axis.size)))
         room //= max(1, axis.size)
@@ -32,7 +33,7 @@ def least(values: Array, count: int) -> Array:
     places = np.flatnonzero(~np.isnan(values))
     if len(places) > count:
         bar = np.partition(values[places], count - 1)[count - 1]
-        places = np.concatenate([np.flatnonzero(values < bar), np.flatnonzero(values == bar)[:count]])
+        places = np.append(np.flatnonzero(values < bar), np.flatnonzero(values == bar)[:count])
     ranked: Array = places[np.argsort(values[places], kind="stable")][:count]
     return ranked
 
@@ -98,8 +99,8 @@ def profile(metric: Metric, axis: Axis, most_runs: int) -> Profile:
         values = np.moveaxis(metric.values(box), metric.result.axes.index(axis), 0)
         values = np.where(np.isinf(values), np.nan, values).reshape(len(runs), -1)
         touched, cuts = np.unique(runs, return_index=True)
-        for ends, pick in (low, np.fmin), (high, np.fmax):
-            ends[touched] = pick(ends[touched], pick.reduceat(pick.reduce(values, axis=1), cuts))
+        low[touched] = np.fmin(low[touched], np.fmin.reduceat(np.fmin.reduce(values, 1), cuts))
+        high[touched] = np.fmax(high[touched], np.fmax.reduceat(np.fmax.reduce(values, 1), cuts))
         total[touched] += np.add.reduceat(np.nansum(values, axis=1), cuts)
         count[touched] += np.add.reduceat(np.isfinite(values).sum(axis=1), cuts)
     return Profile(np.minimum(starts + run // 2, axis.size - 1), low, total / count, high)

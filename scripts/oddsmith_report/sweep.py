@@ -51,8 +51,8 @@ def _overview(result: Result) -> Html:
     else:
         drawn = metrics[:6]
         pictures = join([sweep_plots.effects(drawn[0], axes), sweep_plots.histograms(drawn)])
-    others = [metric.name for metric in metrics if metric not in drawn]
-    return join([pictures, remark(f"Only in the tables: {words.listed(others)}." if others else "")])
+    others = words.listed([metric.name for metric in metrics if metric not in drawn])
+    return join([pictures, remark(f"Only in the tables: {others}." if others else "")])
 
 
 def _foremost(metrics: list[Metric], most: int) -> list[Metric]:
@@ -127,8 +127,8 @@ def _agreement(result: Result) -> Html:
         plots.number_ticks(axes.xaxis, whole=True)
         plots.number_ticks(axes.yaxis, metric.is_chance)
         axes.set_xlabel("points, from the lowest value up")
-    return plots.picture(both, f"Both methods at {len(exact)} of the {result.points:,} points, with "
-                         "95% error bars. About one bar in twenty should miss the exact value.")
+    return plots.picture(both, f"Both methods at {len(exact)} of the {result.points:,} points, "
+                         "with 95% error bars. About one in twenty should miss the exact value.")
 
 
 def section(result: Result) -> Html:

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from . import plots, survey, words
 from .markup import Html, join
-from .result import Array, Axis, Key, Metric, describe
+from .result import Array, Axis, Key, Metric
 
 MOST_LINES = 6
 MOST_PANELS = 12

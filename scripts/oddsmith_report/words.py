@@ -57,7 +57,8 @@ def digits_for(value: float, step: float) -> int:
     """Enough significant digits to show a change of `step` in `value`."""
     if not (0 < abs(value) < math.inf and 0 < abs(step) < math.inf):
         return 4
-    return min(12, max(2, math.floor(math.log10(abs(value))) - math.floor(math.log10(abs(step))) + 2))
+    places = math.floor(math.log10(abs(value))) - math.floor(math.log10(abs(step)))
+    return min(12, max(2, places + 2))
 
 
 def estimate(value: float, error: float, is_chance: bool) -> str:

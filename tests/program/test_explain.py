@@ -1,4 +1,4 @@
-"""Known values for Milton Bradley's board: Althoen, King and Schilling (1993), VanderPlas (2017)."""
+"""The values for Milton Bradley's board: Althoen, King and Schilling (1993), VanderPlas (2017)."""
 import json
 import math
 
@@ -69,7 +69,8 @@ def test_an_endless_game_has_shares_and_a_mixing_rate(explain, write):
         [model]
         kind = "rules"
         state = { on = 0 }
-        rule = [{ outcomes = [{ p = "if(on, 0.3, 0.1)", set = { on = "1 - on" } }, { p = "rest" }] }]
+        [[model.rule]]
+        outcomes = [{ p = "if(on, 0.3, 0.1)", set = { on = "1 - on" } }, { p = "rest" }]
         """))
     assert found["closed_classes"][0]["shares"] == near([0.75, 0.25])
     assert found["eigenvalue"] == near(1 - 0.3 - 0.1)

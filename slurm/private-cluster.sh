@@ -68,9 +68,10 @@ choose_launcher() {
 }
 
 write_settings() {
-  local port cpus
+  local port cpus memory
   port=$(free_ports)
   cpus=$(nproc)
+  memory=$(awk '/^MemTotal:/ { print int($2 / 1024) }' /proc/meminfo)
   cat - <(printf '%s\n' "$@") >"$SLURM_CONF" <<END
 ClusterName=private
 SlurmctldHost=localhost(127.0.0.1)
@@ -94,7 +95,7 @@ SelectTypeParameters=CR_CPU
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
 ReturnToService=2
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=$((cpus < 4 ? 4 : cpus))
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=$((cpus < 4 ? 4 : cpus)) RealMemory=$memory
 PartitionName=main Nodes=localhost Default=YES State=UP
 END
 }

@@ -19,8 +19,7 @@ int merge(const Arguments& arguments) {
     ProgressDisplay display;
     outcome = merge_parts(job, display.options_for(arguments, output));
     if (outcome == Outcome::kWorkMissing) {
-      say(standing_text(job, output, standing_of(job, output, arguments.stop)) +
-          "Nothing was merged.");
+      say(standing_text(job, output, arguments.stop) + "Nothing was merged.");
       return 1;
     }
   }

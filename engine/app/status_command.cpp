@@ -12,7 +12,7 @@ int status(const Arguments& arguments) {
   const std::filesystem::path output = PartsFolder::output_of(operand).value_or(operand);
   if (is_unfinished(output)) {
     const Job job(frozen_config(output), arguments.stop);
-    print_out(standing_text(job, output, standing_of(job, output, arguments.stop)));
+    print_out(standing_text(job, output, arguments.stop));
     return 0;
   }
   const ResultReader reader(output);

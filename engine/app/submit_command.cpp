@@ -53,8 +53,16 @@ std::vector<std::string> id_texts(const std::set<slurm::JobId>& ids) {
   return texts;
 }
 
-slurm::Queue queue_of(const slurm::Submission& submission, const std::stop_token& stop) {
-  slurm::Queue queue = slurm::read_queue(submission.parts, stop);
+slurm::Queue queue_of(const slurm::Submission& submission, const Arguments& arguments) {
+  slurm::Queue queue;
+  try {
+    queue = slurm::read_queue(submission.parts, arguments.stop);
+  } catch (const Failure& failure) {
+    // A first submission has nothing in the queue, and sbatch will say what is wrong with Slurm.
+    if (slurm::noted_options(submission.parts) && !arguments.has("dry-run")) {
+      throw Failure("nothing was sent, since earlier jobs may still be queued: {}", failure.what());
+    }
+  }
   if (!queue.arrays.empty() && queue.shard_count != submission.shards) {
     throw InputError(Location::of("--shards"),
                      "this work is in the queue as {}; keep that number, or first `scancel {}`",
@@ -68,12 +76,6 @@ ShardList not_queued(ShardList shards, const slurm::Queue& queue) {
   return shards;
 }
 
-/// Whether a merge job was queued after the last array, and so waits for them all.
-bool merge_follows(const slurm::Queue& queue) {
-  return !queue.merges.empty() &&
-         (queue.arrays.empty() || *queue.merges.rbegin() > *queue.arrays.rbegin());
-}
-
 void print_job(const slurm::BatchJob& job) {
   std::vector<std::string> words(job.command.size());
   std::ranges::transform(job.command, words.begin(), shell_word);
@@ -82,7 +84,7 @@ void print_job(const slurm::BatchJob& job) {
 
 void print_jobs(const slurm::Submission& submission, const std::vector<slurm::BatchJob>& arrays,
                 const slurm::Queue& queue) {
-  if (arrays.empty() && merge_follows(queue)) return;
+  if (arrays.empty() && queue.merge_follows()) return;
   std::vector<std::string> after = id_texts(queue.arrays);
   for (std::size_t index = 0; index < arrays.size(); ++index) {
     print_job(arrays[index]);
@@ -97,13 +99,14 @@ void send_jobs(const slurm::Submission& submission, const std::vector<slurm::Bat
   const auto send = [&](const slurm::BatchJob& job, const std::string& what) {
     throw_if_stopped(arguments.stop);
     const slurm::JobId id = slurm::send(job);
+    slurm::note_options(submission);
     remark(arguments, fmt::format("Queued job {}: {}.", id, what));
     return id;
   };
   for (const slurm::BatchJob& array : arrays) {
     queue.arrays.insert(send(array, counted(array.tasks, "shard")));
   }
-  if (arrays.empty() && merge_follows(queue)) return;
+  if (arrays.empty() && queue.merge_follows()) return;
   std::vector<std::string> cancel = id_texts(queue.merges);
   queue.merges = {send(slurm::merge_job(submission, id_texts(queue.arrays)), "the merge")};
   if (cancel.empty()) return;
@@ -120,29 +123,9 @@ void send_jobs(const slurm::Submission& submission, const std::vector<slurm::Bat
       failure.what(), join(id_texts(queue.arrays), " "));
 }
 
-struct Cluster {
-  slurm::ArrayLimits limits;
-  slurm::Queue queue;
-};
-
-/// A dry run also works where there is no Slurm.
-Cluster ask_slurm(const slurm::Submission& submission, const Arguments& arguments) {
-  try {
-    if (!slurm::is_on_path("sbatch")) {
-      throw Failure(
-          "sbatch is not on the PATH; submit from a login node of the cluster, see the scripts "
-          "with --dry-run, or do the work here with `oddsmith run`");
-    }
-    return {slurm::read_array_limits(), queue_of(submission, arguments.stop)};
-  } catch (const Failure& failure) {
-    if (!arguments.has("dry-run")) throw Failure("nothing was sent to Slurm: {}", failure.what());
-    remark(arguments, "Slurm cannot be asked here, so this assumes its default MaxArraySize.");
-    return {};
-  }
-}
-
 int already_complete(const fs::path& output, const Arguments& arguments) {
-  remark(arguments, fmt::format("{} is complete, so nothing is queued.", printable(output.string())));
+  remark(arguments,
+         fmt::format("{} is complete, so nothing is queued.", printable(output.string())));
   return 0;
 }
 
@@ -150,22 +133,25 @@ int submit_job(const Job& job, const fs::path& output, const Arguments& argument
   const slurm::Submission submission = submission_of(arguments, output);
   if (const auto warning = slurm::try_points(job, arguments.stop)) say(*warning);
   // The queue is read before the parts, so a task that ends meanwhile is not sent again.
-  auto [limits, queue] = ask_slurm(submission, arguments);
+  slurm::Queue queue = queue_of(submission, arguments);
   const PartsFolder folder(output);
-  const bool dry_run = arguments.has("dry-run"), is_new = !folder.exists();
+  const bool dry_run = arguments.has("dry-run"), had_folder = folder.exists();
+  const bool had_work = folder.has_work();
   const RunOptions options{
       .output = output, .force = arguments.has("force"), .stop = arguments.stop, .on_message = say};
   const std::optional<ShardList> unfinished =
-      (dry_run ? slurm::preview_shards : prepare_shards)(job, submission.shards, options);
+      (dry_run ? preview_shards : prepare_shards)(job, submission.shards, options);
   if (!unfinished) return already_complete(output, arguments);
 
   const ShardList wanted = not_queued(*unfinished, queue);
   if (wanted.size() < submission.shards) {
-    remark(arguments, fmt::format("Of {}: {} with nothing left to do, {} in the queue, {} to send.",
+    remark(arguments,
+           fmt::format("Of {}: {} with nothing left to do, {} in the queue, {} to send.",
                        counted(submission.shards, "shard"), submission.shards - unfinished->size(),
                        unfinished->size() - wanted.size(), wanted.size()));
   }
-  const std::vector<slurm::BatchJob> arrays = slurm::array_jobs(submission, wanted, limits);
+  const std::vector<slurm::BatchJob> arrays =
+      slurm::array_jobs(submission, wanted, slurm::read_array_limits());
   if (dry_run) {
     print_jobs(submission, arrays, queue);
     return 0;
@@ -174,11 +160,14 @@ int submit_job(const Job& job, const fs::path& output, const Arguments& argument
     send_jobs(submission, arrays, queue, arguments);
   } catch (const Failure& failure) {
     // An unused copy of the config would stand in the way of an edited one.
-    if (is_new && queue.arrays.empty() && !folder.has_parts()) fs::remove_all(folder.path());
+    if (!had_work && queue.arrays.empty() && !folder.has_parts()) {
+      folder.remove();
+      if (!had_folder) fs::remove_all(folder.path());
+    }
     report_refusal(failure, queue);
   }
   remark(arguments, fmt::format("Follow it with `oddsmith status {}`. The logs go to {}.",
-                     shell_word(output.string()), printable(folder.path().string())));
+                                shell_word(output.string()), printable(folder.path().string())));
   fmt::print("{}\n", *queue.merges.rbegin());
   return 0;
 }
@@ -190,7 +179,8 @@ int submit(const Arguments& arguments) {
       throw InputError(Location::of(printable(operand)),
                        "this is sent again as it was frozen; leave out --set and -o");
     }
-    if (!is_unfinished(*output) && is_hdf5_file(*output)) return already_complete(*output, arguments);
+    if (!is_unfinished(*output) && is_hdf5_file(*output))
+      return already_complete(*output, arguments);
     return submit_job(Job(frozen_config(*output), arguments.stop), *output, arguments);
   }
   const Job job(config_of(arguments), arguments.stop);

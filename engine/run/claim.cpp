@@ -27,7 +27,57 @@ void check_output_path(const fs::path& output) {
   }
 }
 
+bool has_result(const Job& job, const RunOptions& options) {
+  std::error_code ignored;
+  if (options.force || !fs::exists(options.output, ignored)) return false;
+  const Location output = location_of(options.output);
+  constexpr std::string_view kRemedy = "replace it with --force, or choose another output with -o";
+  StoredConfig stored;
+  try {
+    stored = read_stored_config(options.output);
+  } catch (const InputError& error) {
+    const std::string& cause = error.cause();
+    throw InputError(output, "{}; {}", cause.substr(0, cause.rfind("; ")), kRemedy);
+  }
+  if (const auto how = difference(stored, job.config())) {
+    throw InputError(output, "this is the result of another config: {}; {}", *how, kRemedy);
+  }
+  return true;
+}
+
+/// How the work in `folder`, whose manifest is `found`, differs from `job`.
+std::optional<std::string> other_work(const Job& job, std::uint64_t fingerprint,
+                                      const PartsFolder& folder,
+                                      const std::optional<Manifest>& found,
+                                      const std::stop_token& stop) {
+  if (!found) {
+    if (folder.inventory(fingerprint, {}, stop).foreign.empty()) return {};
+    return "its parts were made with another config, table file or version";
+  }
+  if (found->fingerprint == fingerprint) return {};
+  return difference(found->config, job.config()).value_or("its tables differ");
+}
+
+[[noreturn]] void refuse_other_work(const PartsFolder& folder, const std::string& how, bool idle) {
+  throw InputError(
+      location_of(folder.path()),
+      "this is unfinished work of another config: {}; {}, or choose another output with -o", how,
+      idle ? "discard it with --force" : "let its run end");
+}
+
 }  // namespace
+
+std::optional<Ledger> preview_claim(const Job& job, const RunOptions& options) {
+  check_output_path(options.output);
+  if (has_result(job, options)) return std::nullopt;
+  const PartsFolder folder(options.output);
+  const std::uint64_t fingerprint = manifest_of(job.config()).fingerprint;
+  if (!options.force) {
+    const auto how = other_work(job, fingerprint, folder, folder.read_manifest(), options.stop);
+    if (how) refuse_other_work(folder, *how, true);
+  }
+  return folder.inventory(fingerprint, {{0, job.grid().size()}}, options.stop).ledger;
+}
 
 Interval claims_of(const std::optional<Shard>& shard) {
   if (!shard) return PartsLock::kEveryClaim;
@@ -42,47 +92,21 @@ Claim::Claim(const Job& job, const RunOptions& options, Interval claims, std::ui
       manifest_(manifest_of(job.config())),
       result_bytes_(result_bytes(layout_of(job))) {
   check_output_path(options.output);
-  finished_ = find_result();
-  if (!folder_.exists()) {
+  finished_ = has_result(job, options);
+  if (!folder_.has_work()) {
     if (finished_) return;
     require_room_beside(Ledger());
   }
   lock_.emplace(folder_, claims, options.stop);
   // The run that we waited for may have made the result, or one was killed just after making it.
-  finished_ = find_result();
+  finished_ = has_result(job, options);
   if (!finished_) {
     adopt_folder(shards);
-  } else if (lock_->is_alone() && !other_work(folder_.read_manifest())) {
+  } else if (lock_->is_alone() && !other_work(job, manifest_.fingerprint, folder_,
+                                              folder_.read_manifest(), options.stop)) {
     folder_.remove();
   }
   lock_->open_door();
-}
-
-bool Claim::find_result() const {
-  std::error_code ignored;
-  if (options_.force || !fs::exists(options_.output, ignored)) return false;
-  const Location output = location_of(options_.output);
-  constexpr std::string_view kRemedy = "replace it with --force, or choose another output with -o";
-  StoredConfig stored;
-  try {
-    stored = read_stored_config(options_.output);
-  } catch (const InputError& error) {
-    const std::string& cause = error.cause();
-    throw InputError(output, "{}; {}", cause.substr(0, cause.rfind("; ")), kRemedy);
-  }
-  if (const auto how = difference(stored, job_.config())) {
-    throw InputError(output, "this is the result of another config: {}; {}", *how, kRemedy);
-  }
-  return true;
-}
-
-std::optional<std::string> Claim::other_work(const std::optional<Manifest>& found) const {
-  if (!found) {
-    if (folder_.inventory(manifest_.fingerprint, {}, options_.stop).foreign.empty()) return {};
-    return "its parts were made with another config, table file or version";
-  }
-  if (found->fingerprint == manifest_.fingerprint) return {};
-  return difference(found->config, job_.config()).value_or("its tables differ");
 }
 
 void Claim::adopt_folder(std::uint64_t shards) {
@@ -93,13 +117,8 @@ void Claim::adopt_folder(std::uint64_t shards) {
     if (!options_.force) throw;
   }
   const bool alone = lock_->is_alone();
-  if (const auto how = other_work(found)) {
-    if (!options_.force || !alone) {
-      throw InputError(location_of(folder_.path()),
-                       "this is unfinished work of another config: {}; {}, or choose another "
-                       "output with -o",
-                       *how, alone ? "discard it with --force" : "let its run end");
-    }
+  if (const auto how = other_work(job_, manifest_.fingerprint, folder_, found, options_.stop)) {
+    if (!options_.force || !alone) refuse_other_work(folder_, *how, alone);
     folder_.remove_parts();
     found.reset();
   }

@@ -11,6 +11,10 @@ namespace oddsmith {
 /// What `shard` claims of a PartsLock. A run that is not sharded claims everything.
 Interval claims_of(const std::optional<Shard>& shard);
 
+/// What a Claim would find saved, or nothing if the output already is the job's result. Throws the
+/// same InputErrors, but changes nothing.
+std::optional<Ledger> preview_claim(const Job& job, const RunOptions& options);
+
 /// The right to work on a job in its output's parts folder, for as long as this lives.
 class Claim {
  public:
@@ -30,9 +34,7 @@ class Claim {
   void require_room_beside(const Ledger& saved) const;
 
  private:
-  bool find_result() const;
   void adopt_folder(std::uint64_t shards);
-  std::optional<std::string> other_work(const std::optional<Manifest>& found) const;
 
   const Job& job_;
   const RunOptions& options_;

@@ -46,10 +46,16 @@ std::optional<std::vector<std::uint64_t>> prepare_shards(const Job& job, std::ui
   return shards_with_work(job, shards, saved);
 }
 
+std::optional<std::vector<std::uint64_t>> preview_shards(const Job& job, std::uint64_t shards,
+                                                         const RunOptions& options) {
+  const std::optional<Ledger> saved = preview_claim(job, options);
+  if (!saved) return std::nullopt;
+  return shards_with_work(job, shards, *saved);
+}
+
 bool is_unfinished(const std::filesystem::path& output) {
-  // A folder may outlast its work, for the logs in it.
   const PartsFolder folder(output);
-  return folder.exists() && (!is_hdf5_file(output) || folder.read_manifest());
+  return folder.has_work() && (!is_hdf5_file(output) || folder.read_manifest());
 }
 
 Config frozen_config(const std::filesystem::path& output) {

@@ -18,6 +18,10 @@ namespace oddsmith {
 std::optional<std::vector<std::uint64_t>> prepare_shards(const Job& job, std::uint64_t shards,
                                                          const RunOptions& options);
 
+/// What `prepare_shards` would return, without changing anything.
+std::optional<std::vector<std::uint64_t>> preview_shards(const Job& job, std::uint64_t shards,
+                                                         const RunOptions& options);
+
 /// Whether `output` has work in a parts folder, rather than being a finished result or nothing.
 bool is_unfinished(const std::filesystem::path& output);
 

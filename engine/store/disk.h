@@ -45,7 +45,7 @@ class Draft {
   Draft& operator=(const Draft&) = delete;
   ~Draft();
 
-  static constexpr std::string_view kExtension = ".tmp";
+  static constexpr std::string_view kExtension = ".draft";
 
   const std::filesystem::path& path() const { return path_; }
   /// Replaces `target` in one step. If `durable`, the file also survives a power cut.

@@ -123,6 +123,11 @@ Inventory PartsFolder::inventory(std::uint64_t fingerprint, const Intervals& wan
 
 bool PartsFolder::has_parts() const { return !files(kPartExtension).empty(); }
 
+bool PartsFolder::has_work() const {
+  std::error_code ignored;
+  return exists() && (fs::exists(manifest_path(), ignored) || has_parts());
+}
+
 void PartsFolder::remove_drafts() const { remove_files(files(Draft::kExtension)); }
 
 void PartsFolder::remove_parts() const { remove_files(files(kPartExtension)); }

@@ -52,6 +52,8 @@ class PartsFolder {
                       const std::stop_token& stop) const;
 
   bool has_parts() const;
+  /// Whether it holds a manifest or parts. A folder may outlast its work, for the logs in it.
+  bool has_work() const;
   /// Removes what killed runs left half written. No other run may be at work.
   void remove_drafts() const;
   void remove_parts() const;

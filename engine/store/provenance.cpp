@@ -52,7 +52,7 @@ void require_hdf5(const fs::path& path, const Location& location) {
   if (is_hdf5_file(path)) return;
   std::error_code error;
   const fs::file_status found = fs::status(path, error);
-  if (!fs::exists(found) && PartsFolder(path).exists()) {
+  if (!fs::exists(found) && PartsFolder(path).has_work()) {
     throw InputError(location, "its run is not finished; `oddsmith status` says what is missing");
   }
   if (error) throw InputError(location, "cannot read this result: {}", error.message());

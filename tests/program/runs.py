@@ -20,6 +20,9 @@ def board(points, analysis, players="[1]"):
             f"[analysis]\n{analysis}\n")
 
 
+ENDLESS = board(1, 'method = "simulate"\ngames = 1000000000000')
+
+
 def contents(path):
     """Every array and root attribute of a result, in a form that is equal only if every bit is."""
     with h5py.File(path) as file:
@@ -28,6 +31,14 @@ def contents(path):
         return dict(file.attrs), {
             name: (array.shape, array.tolist() if array.dtype == object else array.tobytes())
             for name, array in arrays.items()}
+
+
+def clean_run(folder, config):
+    """Writes `config` as `job.toml`, and returns what one undisturbed run makes of it."""
+    (folder / "job.toml").write_text(config, encoding="utf-8")
+    subprocess.run([PROGRAM, "run", "job.toml", "-o", "clean.h5", "--force"], cwd=folder,
+                   stdout=subprocess.DEVNULL, check=True, timeout=300)
+    return contents(folder / "clean.h5")
 
 
 @contextlib.contextmanager

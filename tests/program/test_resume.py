@@ -6,33 +6,20 @@ import subprocess
 import time
 
 import pytest
-from runs import board, contents, midway, parts, started, wait_until
+from runs import ENDLESS, board, clean_run, contents, midway, parts, started, wait_until
 
 MANY_POINTS = board(50, 'method = "both"\ngames = 60000\nmetrics = ["mean", "p90", "win"]',
                     players="[1, 2]")
 ONE_POINT = board(1, 'method = "both"\ngames = 60000000')
 PRECISE = board(1, 'method = "simulate"\nprecision = "0.02%"')
-ENDLESS = board(1, 'method = "simulate"\ngames = 1000000000000')
 RUN = ("run", "job.toml", "-o", "out.h5")
-
-
-@pytest.fixture
-def clean(oddsmith, write, tmp_path):
-    """Writes a config as `job.toml`, and returns what one undisturbed run makes of it."""
-
-    def run(text):
-        write("job.toml", text)
-        oddsmith("run", "job.toml", "-o", "clean.h5")
-        return contents(tmp_path / "clean.h5")
-
-    return run
 
 
 @pytest.mark.parametrize("config", [MANY_POINTS, ONE_POINT, PRECISE],
                          ids=["many points", "one point", "precision"])
-def test_fifty_kills_at_random_moments_change_no_number(oddsmith, clean, tmp_path, config):
+def test_fifty_kills_at_random_moments_change_no_number(oddsmith, tmp_path, config):
     began = time.monotonic()
-    expected = clean(config)
+    expected = clean_run(tmp_path, config)
     longest_life = (time.monotonic() - began) / 2
     moments = random.Random(1)
     output = tmp_path / "out.h5"
@@ -64,8 +51,8 @@ def test_a_signal_saves_and_stops_inside_one_long_point(oddsmith, write, tmp_pat
         assert "games of unfinished ones" in process.stderr.readline()
 
 
-def test_damaged_parts_and_a_damaged_manifest_are_made_again(oddsmith, clean, tmp_path):
-    expected = clean(MANY_POINTS)
+def test_damaged_parts_and_a_damaged_manifest_are_made_again(oddsmith, tmp_path):
+    expected = clean_run(tmp_path, MANY_POINTS)
     with midway(tmp_path, count=3):
         changed, cut = parts(tmp_path)[:2]
     data = changed.read_bytes()
@@ -102,8 +89,8 @@ def test_a_second_run_on_one_output_gives_way(oddsmith, write, tmp_path):
         wait_until(lambda: len(parts(tmp_path)) > saved, first)
 
 
-def test_runs_that_start_together_leave_one_right_result(clean, tmp_path):
-    expected = clean(board(50, ""))
+def test_runs_that_start_together_leave_one_right_result(tmp_path):
+    expected = clean_run(tmp_path, board(50, ""))
     for _ in range(10):
         with started(tmp_path, *RUN) as a, started(tmp_path, *RUN) as b:
             assert 0 in (a.wait(), b.wait()) and {a.returncode, b.returncode} <= {0, 1}
@@ -116,8 +103,8 @@ def limited_to(size):
 
 
 @pytest.mark.parametrize("compress", ["false", "true"])
-def test_a_write_that_fails_anywhere_loses_nothing(oddsmith, clean, tmp_path, compress):
-    expected = clean(board(300, f"compress = {compress}"))
+def test_a_write_that_fails_anywhere_loses_nothing(oddsmith, tmp_path, compress):
+    expected = clean_run(tmp_path, board(300, f"compress = {compress}"))
     size = (tmp_path / "clean.h5").stat().st_size
     for limit in [*range(0, size, size // 9), size - 1]:
         said = oddsmith(*RUN, status=1, preexec_fn=limited_to(limit)).stderr
@@ -138,8 +125,8 @@ def small_disk(tmp_path):
     subprocess.run(["umount", disk], check=True)
 
 
-def test_a_disk_that_fills_up_keeps_the_finished_parts(oddsmith, clean, tmp_path, small_disk):
-    expected = clean(MANY_POINTS)
+def test_a_disk_that_fills_up_keeps_the_finished_parts(oddsmith, tmp_path, small_disk):
+    expected = clean_run(tmp_path, MANY_POINTS)
     run = ("run", tmp_path / "job.toml", "-o", "out.h5", "--save-every", 0.005, "--threads", 1)
     with started(small_disk, *run) as process:
         wait_until(lambda: parts(small_disk), process)

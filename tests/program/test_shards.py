@@ -4,7 +4,7 @@ import os
 import shlex
 
 import pytest
-from runs import board, contents, parts, started
+from runs import board, clean_run, contents, parts, started
 
 CONFIGS = {
     "exact points": board(200, 'metrics = ["mean", "pmf", "win"]', players="[1, 3, 0]"),
@@ -18,10 +18,8 @@ RUN = ("run", "job.toml", "-o", "out.h5")
 
 
 @pytest.fixture(params=CONFIGS)
-def expected(request, oddsmith, write, tmp_path):
-    write("job.toml", CONFIGS[request.param])
-    oddsmith("run", "job.toml", "-o", "clean.h5")
-    return contents(tmp_path / "clean.h5")
+def expected(request, tmp_path):
+    return clean_run(tmp_path, CONFIGS[request.param])
 
 
 def test_shards_that_run_at_once_merge_into_the_unsharded_file(oddsmith, expected, tmp_path):

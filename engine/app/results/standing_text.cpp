@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "app/results/terminal.h"
+#include "app/slurm/jobs.h"
 #include "base/text.h"
 #include "store/parts_folder.h"
 
@@ -54,10 +55,36 @@ std::string shard_commands(const std::string& run, const Standing& standing) {
   return idle.size() > kMostListed ? text + "  # and so on\n" : text;
 }
 
+/// The jobs that wait or run for `parts`: none, if its work never went to Slurm or squeue fails.
+slurm::Queue jobs_for(const std::filesystem::path& parts, const std::stop_token& stop) {
+  if (!slurm::noted_options(parts)) return {};
+  try {
+    return slurm::read_queue(std::filesystem::weakly_canonical(std::filesystem::absolute(parts)),
+                             stop);
+  } catch (const Failure&) {
+    return {};
+  }
+}
+
+bool will_finish(const slurm::Queue& queue, const Standing& standing) {
+  return queue.merge_follows() && std::ranges::includes(queue.shards, standing.unfinished_shards);
+}
+
+std::string what_is_queued(const slurm::Queue& queue, const Standing& standing) {
+  if (queue.shards.empty())
+    return will_finish(queue, standing) ? "In Slurm's queue: the merge.\n" : "";
+  return fmt::format("In Slurm's queue: {}{}.\n", counted(queue.shards.size(), "shard"),
+                     queue.merge_follows() ? " and the merge" : "");
+}
+
 }  // namespace
 
 std::string standing_text(const Job& job, const std::filesystem::path& output,
-                          const Standing& standing) {
+                          const std::stop_token& stop) {
+  const std::filesystem::path parts = PartsFolder(output).path();
+  // The queue is read first, so that a task which ends meanwhile does not seem lost.
+  const slurm::Queue queue = jobs_for(parts, stop);
+  const Standing standing = standing_of(job, output, stop);
   const std::uint64_t points = job.grid().size();
   std::string text =
       fmt::format("{} is not finished: {}% is done, {} of {}.\n", printable(output.string()),
@@ -66,18 +93,24 @@ std::string standing_text(const Job& job, const std::filesystem::path& output,
   for (const std::filesystem::path& part : standing.damaged_parts) {
     text += fmt::format("{} is damaged; its work counts as missing.\n", printable(part.string()));
   }
+  text += standing.missing.empty() ? "Nothing is missing.\n" : what_is_missing(job, standing);
+  text += what_is_queued(queue, standing);
+  if (will_finish(queue, standing)) return text;
+
   const std::string force = std::filesystem::exists(output) ? " --force" : "";
   const std::string merge =
       fmt::format("  oddsmith merge {}{}\n", shell_word(output.string()), force);
-  if (standing.missing.empty()) return text + "Nothing is missing. Join the parts with:\n" + merge;
+  if (standing.missing.empty()) return text + "Join the parts with:\n" + merge;
 
-  const std::string run =
-      fmt::format("  oddsmith run {}{}", shell_word(PartsFolder(output).path().string()), force);
-  text += what_is_missing(job, standing);
+  const std::string operand = shell_word(parts.string()) + force;
+  const std::string run = "  oddsmith run " + operand;
   if (standing.shards > 0) {
-    text += "Finish it shard by shard with:\n" + shard_commands(run, standing) + merge;
+    const std::optional<std::string> options = slurm::noted_options(parts);
+    text += options ? fmt::format("Finish it on Slurm with:\n  oddsmith submit {}{}\n", operand,
+                                  *options)
+                    : "Finish it shard by shard with:\n" + shard_commands(run, standing) + merge;
   }
-  if (standing.running) return text;
+  if (standing.running || !queue.shards.empty()) return text;
   return text + (standing.shards > 0 ? "Or in one run with:\n" : "Finish it with:\n") + run + "\n";
 }
 

@@ -6,8 +6,9 @@
 
 namespace oddsmith {
 
-/// What is done and what is missing, with the commands that finish the work.
+/// What is done and what is missing, with the commands that finish the work. If that was sent
+/// to Slurm, this asks what is still queued.
 std::string standing_text(const Job& job, const std::filesystem::path& output,
-                          const Standing& standing);
+                          const std::stop_token& stop);
 
 }  // namespace oddsmith

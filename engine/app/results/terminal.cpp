@@ -21,7 +21,7 @@ void say(std::string_view line) { std::fputs(fmt::format("{}\n", line).c_str(), 
 
 std::string shell_word(std::string_view text) {
   const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("._-/+").find(c) != std::string_view::npos;
+    return std::isalnum(c) != 0 || std::string_view("._-/+=:,").find(c) != std::string_view::npos;
   };
   if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
   const bool has_controls = printable(text) != text;

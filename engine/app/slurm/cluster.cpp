@@ -55,7 +55,12 @@ bool look_at_queue(const std::filesystem::path& parts, Queue& queue) {
 }  // namespace
 
 ArrayLimits read_array_limits() {
-  const std::string config = run_tool({"scontrol", "show", "config"});
+  std::string config;
+  try {
+    config = run_tool({"scontrol", "show", "config"});
+  } catch (const Failure&) {
+    return {};
+  }
   const std::uint64_t size = setting(config, "\nMaxArraySize").value_or(ArrayLimits().size);
   return {size, std::min(size, setting(config, "max_array_tasks").value_or(size))};
 }

@@ -17,6 +17,7 @@ struct ArrayLimits {
   std::uint64_t tasks = 1001;
 };
 
+/// The defaults if scontrol fails, as it does where a site keeps its settings to itself.
 ArrayLimits read_array_limits();
 
 /// The user's jobs that wait or run for one output.
@@ -25,10 +26,15 @@ struct Queue {
   std::set<JobId> merges;
   std::uint64_t shard_count = 0;  ///< The N of the arrays' shards.
   std::set<std::uint64_t> shards;
+
+  /// Whether a merge job was queued after the last array, and so waits for them all.
+  bool merge_follows() const {
+    return !merges.empty() && (arrays.empty() || *merges.rbegin() > *arrays.rbegin());
+  }
 };
 
 /// Knows the jobs by their scripts in the folder `parts`, so it needs no record that could go
-/// stale, and leaves names and comments to the user.
+/// stale, and leaves names and comments to the user. Throws Failure if squeue fails.
 Queue read_queue(const std::filesystem::path& parts, const std::stop_token& stop);
 
 }  // namespace oddsmith::slurm

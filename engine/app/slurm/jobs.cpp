@@ -1,6 +1,7 @@
 #include "app/slurm/jobs.h"
 
 #include <algorithm>
+#include <fstream>
 #include <map>
 #include <sstream>
 
@@ -14,6 +15,7 @@ namespace oddsmith::slurm {
 namespace {
 
 constexpr std::string_view kArrayScriptPrefix = "shards-";
+constexpr std::string_view kOptionsFileName = "sbatch-options";
 /// Keeps the list of an array's indices within the kernel's limit on one argument.
 constexpr std::uint64_t kMostTasksInArray = 10'000;
 
@@ -117,6 +119,22 @@ JobId send(const BatchJob& job) {
   const JobId id = std::strtoull(answer.c_str() + (answer.rfind('\n') + 1), nullptr, 10);
   if (id == 0) throw Failure("sbatch answered {} rather than a job id", ticked(answer));
   return id;
+}
+
+void note_options(const Submission& submission) {
+  const SbatchOptions& sbatch = submission.sbatch;
+  std::string line;
+  // These leave out a --dependency, which will have been met by the time they are used again.
+  for (const std::string& word : sbatch.for_merge) line += " " + shell_word(word);
+  if (!sbatch.throttle.empty()) line += " --array=" + sbatch.throttle;
+  write_file(submission.parts / kOptionsFileName, line.empty() ? "\n" : "--" + line + "\n");
+}
+
+std::optional<std::string> noted_options(const std::filesystem::path& parts) {
+  std::ifstream file(parts / kOptionsFileName);
+  std::string line;
+  if (!std::getline(file, line)) return std::nullopt;
+  return line.empty() ? "" : " " + printable(line);
 }
 
 }  // namespace oddsmith::slurm

@@ -44,4 +44,10 @@ std::optional<Shard> first_shard_of_script(const std::string& name);
 /// Writes the script and queues it. Throws Failure.
 JobId send(const BatchJob& job);
 
+/// Notes in the parts folder that its work went to Slurm, and with which options for sbatch.
+void note_options(const Submission& submission);
+
+/// Those options as the end of a command line, or nothing if no work was sent from `parts`.
+std::optional<std::string> noted_options(const std::filesystem::path& parts);
+
 }  // namespace oddsmith::slurm

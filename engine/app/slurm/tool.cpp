@@ -7,9 +7,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <csignal>
 #include <cstring>
-#include <filesystem>
+#include <memory>
 #include <sstream>
 
 #include "app/results/terminal.h"
@@ -76,6 +77,12 @@ pid_t spawn(std::vector<std::string>& words, const Capture& output, const Captur
                                  tool_environment().data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
+  if (error == ENOENT) {
+    throw Failure(
+        "{} is not on the PATH; submit from a login node of the cluster, see the scripts with "
+        "--dry-run, or do the work here with `oddsmith run`",
+        words[0]);
+  }
   if (error != 0) throw Failure("cannot run {}: {}", words[0], std::strerror(error));
   return child;
 }
@@ -88,15 +95,6 @@ std::string indented(const std::string& text) {
 }
 
 }  // namespace
-
-bool is_on_path(const std::string& tool) {
-  const char* path = std::getenv("PATH");
-  std::istringstream folders(path != nullptr ? path : "/bin:/usr/bin");
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    if (access((std::filesystem::path(folder) / tool).c_str(), X_OK) == 0) return true;
-  }
-  return false;
-}
 
 std::string run_tool(std::vector<std::string> words) {
   // If whoever started us ignores this signal, a child's exit status would be thrown away.

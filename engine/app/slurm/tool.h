@@ -5,8 +5,6 @@
 
 namespace oddsmith::slurm {
 
-bool is_on_path(const std::string& tool);
-
 /// Runs one of Slurm's commands, without a shell, and returns its standard output. Its warnings
 /// are passed on. Throws Failure, with the command's own words, unless it succeeds.
 std::string run_tool(std::vector<std::string> words);

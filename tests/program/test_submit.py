@@ -1,0 +1,44 @@
+"""What `submit` does before it needs Slurm. No test here has Slurm's commands on its PATH."""
+import os
+import subprocess
+
+import pytest
+from runs import board
+
+SUBMIT = ("submit", "job.toml", "-o", "out.h5")
+
+
+@pytest.fixture
+def submit(oddsmith, write, tmp_path):
+    """Runs `submit` where there is no Slurm, and requires that it leaves no file."""
+    write("job.toml", board(20, ""))
+
+    def run(*arguments, status):
+        done = oddsmith(*SUBMIT, *arguments, status=status, env={"PATH": str(tmp_path)})
+        assert os.listdir(tmp_path) == ["job.toml"]
+        return done
+
+    return run
+
+
+def test_without_sbatch_it_says_so(submit):
+    assert "sbatch is not on the PATH" in submit("--shards", 2, status=1).stderr
+
+
+def test_a_dry_run_prints_the_commands_and_their_scripts(submit):
+    text = submit("--shards", 1500, "--dry-run", "--set", "method=simulate", "--set", "games=1e9",
+                  "--", "--time=5", "--array=%4", "-d", "afterok:7", status=0).stdout
+    first, second, merge = [line for line in text.splitlines() if line.startswith("# sbatch")]
+    assert "'--array=0-1000%4' --time=5 -d afterok:7" in first and "--array=0-498%4" in second
+    assert "--dependency=afterany:ARRAY1:ARRAY2 --time=5 " in merge and "afterok" not in merge
+    assert text.count("#!/bin/bash") == 3 and "first=1001" in text and "@PARTS@" not in text
+    subprocess.run(["bash", "-n"], input=text, text=True, check=True)
+
+
+@pytest.mark.parametrize("words, cause", [
+    ("", "say how many"), ("--shards 0", "1 or more"), ("--shards 2000000", "limit"),
+    ("--shards 2 --set start=500", "`start` is 500"), ("--shards 2 --set cels=5", "`cells`"),
+    ("--shards 2 -- --array=0-9", "--shards decides"), ("--shards 2 -- -o log", "logs go beside"),
+    ("--shards 2 -- --sig=TERM", "their own signal"), ("--shards 2 -- main", "no option")])
+def test_bad_input_is_refused_before_slurm_is_asked(submit, words, cause):
+    assert cause in submit(*words.split(), status=2).stderr

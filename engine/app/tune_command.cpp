@@ -60,7 +60,7 @@ int tune_config(const Arguments& arguments) {
   }
   throw_if_stopped(arguments.stop);
   if (!tuning.met && json && !arguments.quiet())
-    say("The goal is not met. " + join(tuning.notes, " "));
+    say("The goal is not met. " + join(tuning.caveats, " "));
   return tuning.met ? 0 : 1;
 }
 

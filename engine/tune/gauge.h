@@ -37,7 +37,7 @@ class Gauge {
   void check_label(const Reading& reading, const Metric& metric) const;
 
   std::vector<Reading> readings_;
-  std::unique_ptr<Job> job_;
+  std::shared_ptr<const Job> job_;
   std::vector<const Metric*> metrics_;  ///< By reading.
 };
 

@@ -91,11 +91,7 @@ class Stage {
     }
     const bool smooth = algorithm == NLOPT_LD_SLSQP;
     nlopt_set_min_objective(optimizer_, smooth ? call<&Stage::cost> : call<&Stage::merit>, this);
-    const auto constraints = static_cast<unsigned>(
-        std::ranges::count_if(search_.goal().demands(), &Demand::is_constraint));
-    if (smooth && constraints > 0) {
-      nlopt_add_inequality_mconstraint(optimizer_, constraints, constrain, this, nullptr);
-    }
+    if (smooth) add_constraints();
     std::vector<double> shares;
     for (const std::size_t d : free_) shares.push_back(dimension(d).share_of(start_.place[d]));
     // However it ends, the trials that it made are what counts.
@@ -127,17 +123,29 @@ class Stage {
     return value;
   }
 
-  static void constrain(unsigned count, double* values, unsigned size, const double* shares,
-                        double* gradients, void* self) {
-    auto& stage = *static_cast<Stage*>(self);
-    const std::size_t first = stage.search_.goal().demands().size() - count;
-    std::fill_n(values, count, 1);
-    stage.guarded([&] {
-      for (std::size_t c = 0; c < count; ++c) {
-        double* gradient = gradients != nullptr ? gradients + c * size : nullptr;
-        values[c] = stage.term(first + c, shares, gradient).value_or(1) + kInside;
-      }
-    });
+  struct Constraint {
+    Stage* stage;
+    std::size_t demand;
+    double margin;
+  };
+
+  static double constrain(unsigned, const double* shares, double* gradient, void* data) {
+    const Constraint& own = *static_cast<const Constraint*>(data);
+    std::optional<double> value;
+    own.stage->guarded([&] { value = own.stage->term(own.demand, shares, gradient); });
+    return value.value_or(1) + own.margin;
+  }
+
+  void add_constraints() {
+    const std::vector<Demand>& demands = search_.goal().demands();
+    constraints_.reserve(demands.size());  // NLopt keeps their addresses.
+    for (std::size_t d = 0; d < demands.size(); ++d) {
+      if (!demands[d].is_constraint()) continue;
+      const bool equal = demands[d].is_equation();
+      constraints_.push_back({this, d, equal ? 0 : kInside});
+      const auto add = equal ? nlopt_add_equality_constraint : nlopt_add_inequality_constraint;
+      add(optimizer_, constrain, &constraints_.back(), 0);
+    }
   }
 
   Place place_of(const double* shares, std::size_t moved = 0, double step = 0) const {
@@ -220,6 +228,7 @@ class Stage {
   Trial start_;
   Trial best_;
   std::vector<std::size_t> free_;
+  std::vector<Constraint> constraints_;
   nlopt_opt optimizer_ = nullptr;
   std::exception_ptr failure_;
 };

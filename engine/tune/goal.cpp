@@ -26,9 +26,11 @@ const Value* only_aim(const Value& section) {
   for (const Value& entry : section.items) {
     if (entry.key != "target" && entry.key != "minimize" && entry.key != "maximize") continue;
     if (aim != nullptr) {
-      throw InputError(entry.key_location,
-                       "`{}` and `{}` are two aims; keep one, and put the other in `subject_to`",
-                       aim->key, entry.key);
+      throw InputError(
+          entry.key_location,
+          "`{}` and `{}` are two aims; keep one, and put the other in `subject_to`, as "
+          "in [\"mean == 40\"] or [\"p90 <= 120\"]",
+          aim->key, entry.key);
     }
     aim = &entry;
   }
@@ -53,12 +55,19 @@ double Demand::term(Inputs inputs, std::span<const double> readings) const {
   if (kind == Kind::kTrue) return value != 0 ? -1 : 1;
   const double left = formula.operands()[0](inputs, readings);
   const double right = formula.operands()[1](inputs, readings);
-  const double gap = left == right ? 0 : left - right;
-  return kind == Kind::kEqual ? std::abs(gap) - tolerance : gap;
+  return left == right ? 0 : left - right;
+}
+
+double Demand::subject(Inputs inputs, std::span<const double> readings) const {
+  if (!is_constraint()) return formula(inputs, readings);
+  if (kind == Kind::kTrue) return kNaN;
+  const Formula &left = formula.operands()[0], &right = formula.operands()[1];
+  if (right.constant()) return left(inputs, readings);
+  return left.constant() ? right(inputs, readings) : kNaN;
 }
 
 bool Demand::accepts(double term) const {
-  if (kind == Kind::kTarget) return std::abs(term) <= tolerance;
+  if (is_equation()) return std::abs(term) <= tolerance;
   if (!is_constraint()) return std::isfinite(term);
   return kind == Kind::kBelow ? term < 0 : term <= 0;
 }
@@ -75,6 +84,7 @@ Goal::Goal(const Value& section, Scope& scope) {
     demands_.push_back({aim->key == "minimize" ? Kind::kMinimize : Kind::kMaximize, aim->as_text(),
                         Formula(*aim, scope, readings_)});
   }
+  aim_reading_count_ = readings_.size();
   if (const Value* given = section.find("subject_to")) {
     const bool is_list = given->type == Value::Type::kList;
     for (const Value& text : limited(is_list ? std::span(given->items) : std::span(given, 1))) {
@@ -133,8 +143,10 @@ void Goal::add_tolerant(Demand demand, double size) {
 Terms Goal::terms(Inputs inputs, std::vector<double> readings,
                   std::span<const double> errors) const {
   Terms terms;
-  terms.values.reserve(demands_.size());
-  for (const Demand& demand : demands_) terms.values.push_back(demand.term(inputs, readings));
+  terms.values.resize(readings.size() < readings_.size() ? target_count_ : demands_.size());
+  for (std::size_t d = 0; d < terms.values.size(); ++d) {
+    terms.values[d] = demands_[d].term(inputs, readings);
+  }
   if (errors.empty()) return terms;
   // Readings of the same games are correlated, so their effects are added outright.
   terms.errors.assign(demands_.size(), 0);
@@ -151,18 +163,23 @@ Terms Goal::terms(Inputs inputs, std::vector<double> readings,
 
 Score Goal::score(const Terms& terms) const {
   Score score{0, false, 0};
-  for (std::size_t d = 0; d < demands_.size(); ++d) {
+  for (std::size_t d = 0; d < terms.values.size(); ++d) {
     const Demand& demand = demands_[d];
     const double term = terms.values[d], error = terms.error(d);
     if (std::isnan(term) || (std::isinf(term) && !demand.is_constraint())) return {};
+    const double slack = std::max(demand.tolerance - kMargin * error, kNearEnough * error);
+    const auto violate = [&](double excess) {
+      score.violation += std::clamp(excess / demand.scale, kTie, kLargestViolation);
+    };
     if (demand.kind == Kind::kTarget) {
       score.cost += (term / demand.scale) * (term / demand.scale);
-      score.misses |=
-          std::abs(term) > std::max(demand.tolerance - kMargin * error, kNearEnough * error);
+      score.misses |= std::abs(term) > slack;
+    } else if (demand.kind == Kind::kEqual) {
+      if (std::abs(term) > slack) violate(std::abs(term) - slack);
     } else if (!demand.is_constraint()) {
       score.cost = term;
     } else if (const double cautious = term + kMargin * error; !demand.accepts(cautious)) {
-      score.violation += std::clamp(cautious / demand.scale, kTie, kLargestViolation);
+      violate(cautious);
     }
   }
   if (target_count_ > 0) score.cost = std::sqrt(score.cost);
@@ -172,7 +189,7 @@ Score Goal::score(const Terms& terms) const {
 bool Goal::is_confirmed(std::size_t demand, const Terms& terms) const {
   const double term = terms.values[demand];
   if (demands_[demand].accepts(term)) return true;
-  return demand < target_count_ && !tolerance_ &&
+  return demands_[demand].is_equation() && !tolerance_ &&
          std::abs(term) <= kAllowedErrors * terms.error(demand);
 }
 

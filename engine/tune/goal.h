@@ -36,7 +36,7 @@ struct Demand {
     kMaximize,  ///< Its term is minus the value.
     kAtMost,    ///< Its term is the left side less the right, and must be 0 or less.
     kBelow,     ///< The same, but it must be under 0.
-    kEqual,     ///< Its term is the gap between the two sides, less the tolerance.
+    kEqual,     ///< The same, but it must be within the tolerance of 0.
     kTrue       ///< Any other condition. Its term is -1 if it holds, and 1 if not.
   };
   Kind kind;
@@ -47,7 +47,11 @@ struct Demand {
   double tolerance = 0;
 
   bool is_constraint() const { return kind >= Kind::kAtMost; }
+  bool is_equation() const { return kind == Kind::kTarget || kind == Kind::kEqual; }
   double term(Inputs inputs, std::span<const double> readings) const;
+  /// What a target or an objective comes to, or the side of a comparison that is not a constant.
+  /// NaN for any other condition.
+  double subject(Inputs inputs, std::span<const double> readings) const;
   /// What a target or an objective comes to at this value of its term.
   double value_of(double term) const { return kind == Kind::kMaximize ? 0 - term : term + target; }
   /// Whether a target or a constraint is satisfied by this value of its term.
@@ -63,9 +67,12 @@ class Goal {
   const std::vector<Demand>& demands() const { return demands_; }
   const std::vector<Reading>& readings() const { return readings_; }
   std::size_t target_count() const { return target_count_; }
+  /// Those of the targets or the objective, which come first.
+  std::span<const Reading> aim_readings() const { return {readings_.data(), aim_reading_count_}; }
   bool has_objective() const { return target_count_ == 0 && !demands_[0].is_constraint(); }
 
-  /// `errors` are the standard errors of `readings`, or empty.
+  /// `errors` are the standard errors of `readings`, or empty. Given just the readings of the
+  /// targets, it leaves out the constraints.
   Terms terms(Inputs inputs, std::vector<double> readings, std::span<const double> errors) const;
   /// For the search. Simulated terms must be good enough to hold on other random numbers too.
   Score score(const Terms& terms) const;
@@ -80,6 +87,7 @@ class Goal {
   std::vector<Demand> demands_;
   std::vector<Reading> readings_;
   std::size_t target_count_ = 0;
+  std::size_t aim_reading_count_ = 0;
   std::optional<double> tolerance_;
 };
 

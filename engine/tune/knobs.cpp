@@ -1,6 +1,7 @@
 #include "tune/knobs.h"
 
 #include <algorithm>
+#include <set>
 
 #include "models/race/constants.h"
 #include "tune/settle.h"
@@ -21,16 +22,19 @@ class KnobFinder {
 
   std::vector<Knob> find(const Job& job) {
     for (const std::string& name : job.grid().input_names()) {
+      if (name == "layout") continue;  // It numbers a draw, and is no amount.
       const Value* key = config_.section("model").find(name);
       add(name, key != nullptr ? *key : *config_.section("params").find(name), {});
     }
-    if (job.family().kind == "race") add_race_constants();
     visit_section("params", [&](const Value& param, const Path& path) {
       if (job.names_read().contains(param.key)) add_all(param.key, param, path);
     });
+    const std::size_t first_real = knobs_.size();
+    if (job.family().kind == "race") add_race_constants();
     visit_section("model", [&](const Value& key, const Path& path) { search(key.key, key, path); });
-    // Whole names first: time may run out among the elements of a long array.
-    std::ranges::stable_sort(knobs_, {}, [](const Knob& knob) { return knob.path.size(); });
+    for (Knob& knob : std::span(knobs_).subspan(first_real)) knob.is_real = true;
+    // Time may run out among the elements of a long array.
+    std::ranges::stable_partition(knobs_, &Knob::is_named);
     return std::move(knobs_);
   }
 
@@ -100,8 +104,8 @@ class KnobFinder {
 
 }  // namespace
 
-Config Knob::turned(Config config, double factor) const {
-  const Value number = Value::of_number(nearly_whole(value * factor), config.root.location);
+Config Knob::turned(Config config, double to) const {
+  const Value number = Value::of_number(nearly_whole(to), config.root.location);
   if (path.empty()) {
     settle(config, name, number);
     return config;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/text.h"
 #include "tune/methods.h"
@@ -13,6 +14,9 @@ constexpr double kWideRange = 100;
 constexpr double kGoldenShare = 0.3819660112501051;
 /// A trial so many standard errors from the target lies between two solutions, not within one.
 constexpr double kClearMiss = 4;
+/// Relative to the value, for the ends of a stretch of solutions.
+constexpr double kEdgePrecision = 1e-7;
+constexpr std::size_t kEdgeSteps = 40;
 
 double miss_of(const Trial& trial) { return trial.terms.values[0]; }
 
@@ -59,9 +63,11 @@ class LineSearch {
       places.insert({line_.between(line_.low, line_.high, share)});
       if (i % 2 == 0) places.insert({stretched.between(line_.low, line_.high, share)});
     }
-    for (const Trial& trial : search_.try_all({places.begin(), places.end()})) {
-      tried_[trial.place[0]] = trial;
-    }
+    // The ends of a range are the likeliest to be slow, and the search may be stopped early.
+    std::vector<Place> ordered(places.begin(), places.end());
+    std::ranges::stable_sort(
+        ordered, {}, [&](const Place& place) { return std::abs(line_.share_of(place[0]) - 0.5); });
+    for (const Trial& trial : search_.try_all(std::move(ordered))) tried_[trial.place[0]] = trial;
   }
 
   void solve_crossings() {
@@ -166,20 +172,36 @@ std::vector<Place> solutions_among(const Search& search, std::span<const Trial> 
   return solutions;
 }
 
-/// Says if the metric stays exactly on the target over a stretch, as a quantile does.
-void note_plateau(const Dimension& line, std::span<const Trial> trials, Findings& findings) {
+/// Where the metric stays exactly on the target over a stretch, as a quantile does, this finds the
+/// ends of the stretch, and takes its middle, which still holds when it is rounded.
+void center_on_plateau(Search& search, std::span<const Trial> trials, Findings& findings) {
+  const Dimension& line = search.space().dimensions[0];
   const auto is_hit = [](const Trial& trial) {
     return trial.score.is_met() && miss_of(trial) == 0;
   };
   const auto first = std::ranges::find_if(trials, is_hit);
   if (first == trials.end()) return;
   const auto last = std::find_if_not(first, trials.end(), is_hit) - 1;
-  const std::string from = readable(line.value(first->place[0]));
-  const std::string to = readable(line.value(last->place[0]));
+  const auto edge = [&](double inside, double outside) {
+    for (std::size_t step = 0; step < kEdgeSteps; ++step) {
+      const double next = line.between(inside, outside, 0.5);
+      if (next == outside || std::abs(next - inside) <= kEdgePrecision * std::abs(inside)) break;
+      (is_hit(search.try_one({next})) ? inside : outside) = next;
+    }
+    return inside;
+  };
+  const double low = edge(first->place[0], (first == trials.begin() ? first : first - 1)->place[0]);
+  const double high = edge(last->place[0], (last + 1 == trials.end() ? last : last + 1)->place[0]);
+  const std::string from = readable(line.value(low)), to = readable(line.value(high));
   if (from == to) return;
-  findings.notes.push_back(
-      fmt::format("There are several solutions: every {} tried from {} to {} meets the target.",
-                  line.name, from, to));
+  const Trial middle = search.try_one({line.between(low, high, 0.5)});
+  if (!is_hit(middle)) return;
+  search.prefer(middle);
+  for (Place& solution : findings.solutions) {
+    if (solution[0] >= low && solution[0] <= high) solution = middle.place;
+  }
+  findings.notes.push_back(fmt::format(
+      "There are several solutions: this is the middle of a stretch, from {} to {}.", from, to));
 }
 
 std::string jump_or_reach(Search& search, std::span<const Trial> trials) {
@@ -228,7 +250,7 @@ void review_line(Search& search, std::span<const Trial> trials, Findings& findin
   if (findings.solutions.empty()) {
     findings.if_missed = jump_or_reach(search, trials);
   } else if (!findings.tried_all && !search.is_simulated()) {
-    note_plateau(search.space().dimensions[0], trials, findings);
+    center_on_plateau(search, trials, findings);
   }
 }
 

@@ -16,7 +16,9 @@ constexpr std::size_t kRangesProbed = 4;
 /// A table in memory gives the job the ends of the jumps, which may be more than it has axes.
 constexpr std::string_view kJumpTable = "the searched jumps.csv";
 
-bool is_layout(const Value& entry) { return entry.key == "jumps"; }
+bool is_layout(const Value& entry) {
+  return entry.key == "jumps" && entry.type != Value::Type::kList;
+}
 
 /// The entries of `vary`, but for those that `--set` holds.
 std::vector<Value> varied_entries(const Config& config, const Value& vary,
@@ -46,10 +48,10 @@ std::vector<Value> varied_entries(const Config& config, const Value& vary,
 Config with_axes(Config config, const Space& space) {
   for (std::size_t d = 0; d < space.named_count(); ++d) {
     const Dimension& one = space.dimensions[d];
-    Value axis =
-        Value::of_list({Value::of_number(one.value(one.high), one.location)}, one.location);
-    if (d < kRangesProbed && one.low < one.high) {
-      axis.items.push_back(Value::of_number(one.value(one.low), one.location));
+    Value axis = Value::of_list(one.is_number() ? std::vector{one.setting(one.high)} : one.choices,
+                                one.location);
+    if (one.is_number() && d < kRangesProbed && one.low < one.high) {
+      axis.items.push_back(one.setting(one.low));
     }
     config.edit("sweep").set(one.name, std::move(axis));
   }
@@ -77,6 +79,29 @@ Config without_sweep(const Config& config, const Space& space, std::vector<std::
   return settled;
 }
 
+/// Reads `count`, or else `snakes` and `ladders`.
+void count_jumps(const Value& entry, Scope& scope, std::int64_t most, Space& space) {
+  entry.allow_only({"count", "snakes", "ladders"});
+  const auto read = [&](std::string_view key, std::int64_t least) {
+    const std::string what = fmt::format("`{}` (which the free cells limit too)", key);
+    const std::int64_t count =
+        scope.number_or(entry, key, 0, Use::kShape).whole({}, what, least, most);
+    most -= count;
+    space.jump_count += static_cast<std::size_t>(count);
+  };
+  if (entry.find("count") == nullptr) {
+    read("snakes", 0);
+    space.snake_count = space.jump_count;
+    read("ladders", 0);
+  } else if (entry.items.size() == 1) {
+    read("count", 1);
+  }
+  if (space.jump_count > 0) return;
+  throw InputError(entry.location,
+                   "say how many jumps to place, with either {{ count = 10 }} or {{ snakes = 6, "
+                   "ladders = 4 }}");
+}
+
 /// Moves the jumps that the board has, random ones included, into `space`, and adds those to find.
 void add_jumps(const Value& entry, Config& config, Space& space) {
   Value& model = config.edit("model");
@@ -84,7 +109,6 @@ void add_jumps(const Value& entry, Config& config, Space& space) {
     throw InputError(entry.key_location, "only a board has `jumps` to place");
   }
   if (entry.type != Value::Type::kTable) entry.refuse("the number of jumps, as in { count = 10 }");
-  entry.allow_only({"count"});
   Scope scope(config.section("params"), {}, *config.files);
   const Board board = BoardConfig(model, scope).at({});
   for (Cell cell = 1; cell < board.goal; ++cell) {
@@ -92,9 +116,7 @@ void add_jumps(const Value& entry, Config& config, Space& space) {
   }
   for (const char* key : {"random_snakes", "random_ladders", "layout"}) model.erase(key);
   const std::int64_t free_cells = board.goal - 1 - std::ssize(space.fixed_jumps);
-  const Expr count = scope.number(entry.require("count", "10"), Use::kShape);
-  space.jump_count = static_cast<std::size_t>(count.whole(
-      {}, "`count` (which the free cells limit too)", 1, std::min(kMaxJumps, free_cells)));
+  count_jumps(entry, scope, std::min(kMaxJumps, free_cells), space);
   const auto goal = static_cast<double>(board.goal);
   for (std::size_t j = 0; j < space.jump_count; ++j) {
     space.dimensions.push_back({fmt::format("searchedstart{}", j), entry.location, 1, goal - 1});
@@ -146,7 +168,7 @@ Problem read_problem(Config config, const std::stop_token& stop) {
   for (const Value& entry : entries) {
     if (is_layout(entry)) continue;
     space.dimensions.push_back(read_dimension(entry, constants));
-    names.push_back(entry.key);
+    if (space.dimensions.back().is_number()) names.push_back(entry.key);
   }
   config = without_sweep(config, space, notes, stop);
   const auto layout = std::ranges::find_if(entries, is_layout);
@@ -154,18 +176,25 @@ Problem read_problem(Config config, const std::stop_token& stop) {
 
   Scope scope(config.section("params"), names, *config.files);
   Goal goal(section, scope);
-  Gauge gauge(with_jump_inputs(with_axes(config, space), space), goal.readings(), stop);
-  CHECK(gauge.job().grid().input_names().size() == space.size());
+  const Config searched = with_jump_inputs(with_axes(config, space), space);
+  Gauge gauge(searched, goal.readings(), stop);
+  CHECK(gauge.job().grid().input_names().size() == names.size() + 2 * space.jump_count);
   notes.insert(notes.end(), gauge.job().caveats().begin(), gauge.job().caveats().end());
-  return {std::move(config), vary.location,    std::move(space),
-          std::move(goal),   std::move(gauge), std::move(notes)};
+  std::optional<Gauge> screen;
+  const std::vector<Reading> aim(goal.aim_readings().begin(), goal.aim_readings().end());
+  if (space.jump_count > 0 && goal.target_count() > 0 && !gauge.is_simulated() && !aim.empty() &&
+      aim.size() < goal.readings().size()) {
+    screen.emplace(searched, aim, stop);
+  }
+  return {std::move(config), vary.location,     std::move(space), std::move(goal),
+          std::move(gauge),  std::move(screen), std::move(notes)};
 }
 
 std::vector<Value> Problem::values_at(const Place& place) const {
   Value values;
   for (std::size_t d = 0; d < space.named_count(); ++d) {
     const Dimension& dimension = space.dimensions[d];
-    values.set(dimension.name, Value::of_number(dimension.value(place[d]), dimension.location));
+    values.set(dimension.name, dimension.setting(place[d]));
   }
   if (space.jump_count > 0) values.set("jumps", space.jumps_at(place));
   return values.items;
@@ -177,20 +206,28 @@ Config Problem::config_at(const Place& place) const {
   return tuned;
 }
 
-std::vector<double> Problem::inputs_at(const Place& place) const {
-  std::vector<double> inputs = place;
-  for (std::size_t d = 0; d < space.named_count(); ++d) {
-    inputs[d] = space.dimensions[d].value(place[d]);
+void Problem::add_point(const Place& place, std::uint64_t number, Points& points) const {
+  std::vector<double> inputs;
+  inputs.reserve(place.size());
+  std::uint64_t variant = 0;
+  for (std::size_t d = 0; d < place.size(); ++d) {
+    const Dimension& dimension = space.dimensions[d];
+    if (dimension.is_number()) {
+      inputs.push_back(dimension.value(place[d]));
+    } else {
+      variant = variant * dimension.choices.size() + static_cast<std::uint64_t>(place[d]);
+    }
   }
-  return inputs;
+  points.add(number, variant, inputs);
 }
 
-Terms Problem::terms_at(Inputs inputs, const ResultBlock& block, std::size_t row) const {
+Terms Problem::terms_at(const Gauge& source, Inputs inputs, const ResultBlock& block,
+                        std::size_t row) const {
   std::vector<double> errors;
-  for (std::size_t r = 0; gauge.is_simulated() && r < gauge.readings().size(); ++r) {
-    errors.push_back(gauge.read(r, block, row).error);
+  for (std::size_t r = 0; source.is_simulated() && r < source.readings().size(); ++r) {
+    errors.push_back(source.read(r, block, row).error);
   }
-  return goal.terms(inputs, gauge.values(block, row), errors);
+  return goal.terms(inputs, source.values(block, row), errors);
 }
 
 }  // namespace oddsmith::tune

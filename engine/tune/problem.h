@@ -15,15 +15,19 @@ struct Problem {
   Location location;  ///< Of `vary`.
   Space space;
   Goal goal;
-  Gauge gauge;  ///< Its inputs are the values of the space's dimensions.
+  Gauge gauge;  ///< Its inputs are the values of the dimensions that are numbers.
+  /// For the targets alone, if a search of layouts can save the work of the constraints.
+  std::optional<Gauge> screen;
   std::vector<std::string> notes;
 
   /// The varied names with their values at `place`, each name being the key of its value.
   std::vector<Value> values_at(const Place& place) const;
   Config config_at(const Place& place) const;
-  std::vector<double> inputs_at(const Place& place) const;
-  /// The goal's terms at one row of the gauge's results.
-  Terms terms_at(Inputs inputs, const ResultBlock& block, std::size_t row) const;
+  /// Adds `place` as a point of the gauge's job. `number` addresses its random streams.
+  void add_point(const Place& place, std::uint64_t number, Points& points) const;
+  /// The goal's terms at one row of the results of `source`, which is `gauge` or `screen`.
+  Terms terms_at(const Gauge& source, Inputs inputs, const ResultBlock& block,
+                 std::size_t row) const;
 };
 
 /// Throws InputError.

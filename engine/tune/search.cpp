@@ -33,34 +33,44 @@ bool expects_endless_games(const Gauge& gauge) {
 
 }  // namespace
 
+/// The evaluators of one gauge.
 struct Search::Workers {
+  explicit Workers(const Gauge& own) : gauge(own) {}
+
+  const Gauge& gauge;
   tbb::enumerable_thread_specific<std::unique_ptr<Evaluator>> evaluators;
-  std::stop_token stop;
   std::atomic<std::size_t> batch_size = 1;
-  std::mutex mutex;
 };
 
-Search::Search(const Problem& problem, const std::stop_token& stop, Watcher watcher)
+Search::Search(const Problem& problem, std::stop_token stop, Watcher watcher)
     : problem_(problem),
       watcher_(std::move(watcher)),
       accepts_never_finishing_(expects_endless_games(problem.gauge)),
-      workers_(std::make_unique<Workers>()) {
-  workers_->stop = stop;
-}
+      stop_(std::move(stop)),
+      workers_(std::make_unique<Workers>(problem.gauge)),
+      screeners_(problem.screen ? std::make_unique<Workers>(*problem.screen) : nullptr) {}
 
 Search::~Search() = default;
 
 std::vector<Trial> Search::try_all(std::vector<Place> places) {
+  return spread(std::move(places), *workers_);
+}
+
+std::vector<Trial> Search::screen_all(std::vector<Place> places) {
+  return spread(std::move(places), *screeners_);
+}
+
+std::vector<Trial> Search::spread(std::vector<Place> places, Workers& workers) {
   std::vector<Trial> trials(places.size());
   for (std::size_t i = 0; i < places.size(); ++i) trials[i].place = std::move(places[i]);
   const std::size_t threads = std::min(thread_count(), trials.size());
   std::atomic<std::size_t> next = 0;
   const auto work = [&](std::size_t) {
     for (;;) {
-      const std::size_t size = std::min<std::size_t>(workers_->batch_size, trials.size() / threads);
+      const std::size_t size = std::min<std::size_t>(workers.batch_size, trials.size() / threads);
       const std::size_t first = next.fetch_add(size);
       if (first >= trials.size()) return;
-      try_batch(std::span(trials).subspan(first, std::min(size, trials.size() - first)));
+      try_batch(std::span(trials).subspan(first, std::min(size, trials.size() - first)), workers);
     }
   };
   // In its own context, so that a stop on another thread cannot leave places silently untried.
@@ -71,45 +81,47 @@ std::vector<Trial> Search::try_all(std::vector<Place> places) {
 
 Trial Search::try_one(Place place) {
   Trial trial{.place = std::move(place)};
-  try_batch({&trial, 1});
+  try_batch({&trial, 1}, *workers_);
   return trial;
 }
 
-void Search::try_batch(std::span<Trial> trials) {
-  throw_if_stopped(workers_->stop);
+void Search::try_batch(std::span<Trial> trials, Workers& workers) {
+  throw_if_stopped(stop_);
   const Stopwatch watch;
   Points points;
   points.values.reserve(trials.size() * space().size());
-  for (const Trial& trial : trials) points.add(kSearchStream, 0, problem_.inputs_at(trial.place));
-  std::unique_ptr<Evaluator>& evaluator = workers_->evaluators.local();
-  if (!evaluator) evaluator = std::make_unique<Evaluator>(problem_.gauge.job(), workers_->stop);
+  for (const Trial& trial : trials) problem_.add_point(trial.place, kSearchStream, points);
+  std::unique_ptr<Evaluator>& evaluator = workers.evaluators.local();
+  if (!evaluator) evaluator = std::make_unique<Evaluator>(workers.gauge.job(), stop_);
   const ResultBlock block = evaluator->evaluate(points);
-
-  Standing found;
   for (std::size_t row = 0; row < trials.size(); ++row) {
-    const Status status = block.status[row];
-    if (status == Status::kOk || (status == Status::kMayNeverFinish && accepts_never_finishing_)) {
-      trials[row].terms = problem_.terms_at(points.inputs(row), block, row);
-      trials[row].score = goal().score(trials[row].terms);
+    if (block.status[row] > (accepts_never_finishing_ ? Status::kMayNeverFinish : Status::kOk)) {
+      continue;
     }
-    if (trials[row].score.is_usable()) continue;
-    trials[row].terms = {};
-    found.invalid += status == Status::kInvalid ? 1 : 0;
-    found.never_finishing += status == Status::kMayNeverFinish ? 1 : 0;
-    found.unanswered += status > Status::kInvalid ? 1 : 0;
-    if (found.reason.empty()) found.reason = reason_of(block, row);
+    Terms terms = problem_.terms_at(workers.gauge, points.inputs(row), block, row);
+    trials[row].score = goal().score(terms);
+    if (trials[row].score.is_usable()) trials[row].terms = std::move(terms);
   }
   const double fitting = kSecondsInABatch * static_cast<double>(trials.size()) / watch.seconds();
-  workers_->batch_size = static_cast<std::size_t>(std::clamp<double>(fitting, 1, kLargestBatch));
+  workers.batch_size = static_cast<std::size_t>(std::clamp<double>(fitting, 1, kLargestBatch));
+  record(trials, block, &workers == workers_.get());
+}
 
+void Search::record(std::span<const Trial> trials, const ResultBlock& block, bool is_complete) {
   const Trial& leader = *std::min_element(trials.begin(), trials.end());
-  const std::scoped_lock lock(workers_->mutex);
-  if (leader < standing_.best) standing_.best = leader;
+  const std::scoped_lock lock(mutex_);
+  if (is_complete && leader < standing_.best) standing_.best = leader;
   standing_.tried += trials.size();
-  standing_.invalid += found.invalid;
-  standing_.never_finishing += found.never_finishing;
-  standing_.unanswered += found.unanswered;
-  if (standing_.reason.empty()) standing_.reason = found.reason;
+  for (std::size_t row = 0; row < trials.size(); ++row) {
+    if (trials[row].score.is_usable()) continue;
+    const Status status = block.status[row];
+    standing_.never_finishing += status == Status::kMayNeverFinish ? 1 : 0;
+    standing_.unanswered += status > Status::kInvalid ? 1 : 0;
+    standing_.invalid += status == Status::kInvalid ? 1 : 0;
+    Place& first =
+        status == Status::kInvalid ? standing_.first_invalid : standing_.first_valid_unusable;
+    if (first.empty() || trials[row].place < first) first = trials[row].place;
+  }
   if (watcher_) watcher_(standing_);
 }
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 
 #include "tune/problem.h"
@@ -27,7 +28,9 @@ struct Standing {
   std::uint64_t invalid = 0;
   std::uint64_t never_finishing = 0;
   std::uint64_t unanswered = 0;  ///< Too large, or not converged: any of them might be the best.
-  std::string reason;            ///< Why one of the places had no usable answer.
+  /// The least place of each sort, so that a message does not depend on the order of the threads.
+  Place first_invalid;
+  Place first_valid_unusable;
 };
 
 /// Tries places for the methods of search, and keeps the best. Simulated places all get the same
@@ -37,7 +40,8 @@ class Search {
   /// Called after each few trials, by one thread at a time.
   using Watcher = std::function<void(const Standing&)>;
 
-  Search(const Problem& problem, const std::stop_token& stop, Watcher watcher = {});
+  /// `problem` outlives the search, and may be changed only before the first trial.
+  Search(const Problem& problem, std::stop_token stop, Watcher watcher = {});
   ~Search();
 
   const Space& space() const { return problem_.space; }
@@ -52,6 +56,9 @@ class Search {
   /// In batches, on all idle threads.
   std::vector<Trial> try_all(std::vector<Place> places);
   Trial try_one(Place place);
+  /// A quick look, with the terms of the targets alone. It never changes the best.
+  std::vector<Trial> screen_all(std::vector<Place> places);
+  bool can_screen() const { return problem_.screen.has_value(); }
 
   /// Read these only while no thread is trying.
   const Standing& standing() const { return standing_; }
@@ -64,12 +71,17 @@ class Search {
 
  private:
   struct Workers;
-  void try_batch(std::span<Trial> trials);
+  std::vector<Trial> spread(std::vector<Place> places, Workers& workers);
+  void try_batch(std::span<Trial> trials, Workers& workers);
+  void record(std::span<const Trial> trials, const ResultBlock& block, bool is_complete);
 
   const Problem& problem_;
   Watcher watcher_;
   bool accepts_never_finishing_;
+  std::stop_token stop_;
   std::unique_ptr<Workers> workers_;
+  std::unique_ptr<Workers> screeners_;
+  std::mutex mutex_;  ///< For `standing_` and `watcher_`.
   Standing standing_;
 };
 

@@ -23,7 +23,8 @@ using tune::Knob;
 constexpr double kStep = 0.01;
 /// So small a step moves a metric only if the number is compared with a whole one.
 constexpr double kHair = 1e-9;
-constexpr double kSecondsInAll = 5;
+/// A simulated change of more standard errors than this is no luck.
+constexpr double kSureErrors = 5;
 /// A simulated change is the mean of so many differences, each between games on the same stream.
 constexpr std::size_t kPairs = 16;
 constexpr std::uint64_t kMostGamesInAPair = 2048;
@@ -60,6 +61,11 @@ double standard_error_of(const Sample& sample) {
   return sample.size() > 1 ? std::sqrt(squares / (count - 1) / count) : kNaN;
 }
 
+struct Effect {
+  Sensitivity sensitivity;
+  bool is_stepped = false;  ///< Whether it is scaled from a whole step.
+};
+
 class Experiment {
  public:
   Experiment(const Config& config, const Value& metric, std::stop_token stop)
@@ -71,30 +77,58 @@ class Experiment {
 
   bool has_answer() const { return !base_.empty(); }
 
-  /// Throws Stopped if it takes too long.
-  std::optional<Sensitivity> effect_of(const Knob& knob) const {
-    // A number that must be whole may, 1% higher, make a game with no end of states.
-    const tune::Deadline deadline(is_whole(knob.value) ? patience_ : kInfinity, stop_);
-    const auto changes_at = [&](double step) { return changes(knob, step, deadline.token()); };
-    // At the top of its range, as a chance of 1 is, a number can only fall.
-    Sample found = changes_at(kStep);
-    const bool falls = found.empty();
-    if (falls) found = changes_at(-kStep);
-    if (found.empty()) return std::nullopt;
-    const double change = falls ? 0 - mean_of(found) : mean_of(found);
-    if (is_whole(knob.value)) {
-      const Sample near = changes_at(falls || change == 0 ? -kHair : kHair);
-      const double slight = std::max(std::abs(change) / 100, 1e-7 * std::abs(mean_of(base_)));
-      if (near.empty() || std::abs(mean_of(near)) > slight) return std::nullopt;
+  /// Throws Stopped.
+  std::optional<Effect> effect_of(const Knob& knob) const {
+    const bool may_be_whole = !knob.is_real && is_whole(knob.value);
+    const std::optional<double> jolt = may_be_whole ? jolt_of(knob) : 0.0;
+    if (jolt) {
+      const std::optional<Sensitivity> found = scaled_change(knob, kStep * knob.value);
+      if (!found) return std::nullopt;
+      const double slight =
+          std::max(std::abs(found->change) / 100, 1e-7 * std::abs(mean_of(base_)));
+      if (*jolt <= slight) return Effect{*found};
     }
-    return Sensitivity{knob.name, knob.value, change, standard_error_of(found)};
+    if (!knob.is_named()) return std::nullopt;
+    const double step = std::max(1.0, std::round(kStep * std::abs(knob.value)));
+    const std::optional<Sensitivity> found = scaled_change(knob, step);
+    return found ? std::optional(Effect{*found, true}) : std::nullopt;
   }
 
  private:
+  /// The most that a hair either way surely moves the metric. Nothing if the model refuses that.
+  std::optional<double> jolt_of(const Knob& knob) const {
+    // Where a counter is compared with a fraction, the game may have no end of states.
+    const tune::Deadline deadline(patience_, stop_);
+    std::optional<double> jolt;
+    try {
+      for (const double hair : {kHair, -kHair}) {
+        const Sample near = changes(knob, hair * knob.value, deadline.token());
+        if (near.empty()) continue;
+        const double noise = near.size() > 1 ? kSureErrors * standard_error_of(near) : 0;
+        jolt = std::max(jolt.value_or(0), std::abs(mean_of(near)) - noise);
+      }
+    } catch (const Stopped&) {
+      throw_if_stopped(stop_);
+      return std::nullopt;
+    }
+    return jolt;
+  }
+
+  /// At the top of its range, as a chance of 1 is, a number can only fall.
+  std::optional<Sensitivity> scaled_change(const Knob& knob, double step) const {
+    for (const double way : {step, -step}) {
+      Sample found = changes(knob, way, stop_);
+      if (found.empty()) continue;
+      for (double& change : found) change *= kStep * knob.value / way;
+      return Sensitivity{knob.name, knob.value, mean_of(found), standard_error_of(found)};
+    }
+    return std::nullopt;
+  }
+
   Sample changes(const Knob& knob, double step, const std::stop_token& stop) const {
     Sample sample;
     try {
-      sample = measure(knob.turned(config_, 1 + step), metric_, stop);
+      sample = measure(knob.turned(config_, knob.value + step), metric_, stop);
     } catch (const InputError&) {
       return {};
     }
@@ -119,7 +153,7 @@ void shorten_simulation(Config& config, const SimulationOptions& options) {
 
 /// Tries the knobs in their order, on all threads. Returns how many it finished.
 std::size_t try_knobs(const Experiment& experiment, std::span<const Knob> knobs,
-                      std::span<std::optional<Sensitivity>> effects, const std::stop_token& stop) {
+                      std::span<std::optional<Effect>> effects, const std::stop_token& stop) {
   std::atomic<std::size_t> next = 0, finished = 0;
   tbb::parallel_for(std::size_t{0}, thread_count(), [&](std::size_t) {
     for (std::size_t i; !stop.stop_requested() && (i = next++) < knobs.size();) {
@@ -138,17 +172,17 @@ std::size_t try_knobs(const Experiment& experiment, std::span<const Knob> knobs,
 
 std::vector<Sensitivity> rank_parameters(const Config& config, const std::string& metric,
                                          const std::stop_token& stop,
-                                         std::vector<std::string>* notes) {
+                                         std::vector<std::string>* notes, double seconds) {
   const Job job(config, stop);
   Config settled = tune::settled_at_first_point(job);
   shorten_simulation(settled, job.analysis().simulation);
   const std::vector<Knob> knobs = tune::find_knobs(settled, job);
   const Value formula = Value::of_text(metric, config.root.location);
-  std::vector<std::optional<Sensitivity>> effects(knobs.size());
+  std::vector<std::optional<Effect>> effects(knobs.size());
   std::size_t finished = 0;
   if (knobs.empty()) return {};
   try {
-    const tune::Deadline deadline(kSecondsInAll, stop);
+    const tune::Deadline deadline(seconds, stop);
     const Experiment experiment(settled, formula, deadline.token());
     if (!experiment.has_answer()) return {};
     finished = try_knobs(experiment, knobs, effects, deadline.token());
@@ -162,8 +196,15 @@ std::vector<Sensitivity> rank_parameters(const Config& config, const std::string
                                  counted(knobs.size(), "number")));
   }
   std::vector<Sensitivity> ranked;
-  for (const std::optional<Sensitivity>& effect : effects) {
-    if (effect) ranked.push_back(*effect);
+  std::vector<std::string> stepped;
+  for (const std::optional<Effect>& effect : effects) {
+    if (!effect) continue;
+    ranked.push_back(effect->sensitivity);
+    if (effect->is_stepped) stepped.push_back(ticked(effect->sensitivity.name));
+  }
+  if (notes != nullptr && !stepped.empty()) {
+    notes->push_back(fmt::format("The effect of {} is that of a whole step, scaled to 1%.",
+                                 abridged(stepped, 5)));
   }
   std::ranges::stable_sort(ranked, std::greater(),
                            [](const Sensitivity& one) { return std::abs(one.change); });

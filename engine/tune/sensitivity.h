@@ -21,10 +21,11 @@ struct Sensitivity {
 /// `metric` may be an expression of metrics. The numbers are parameters and their elements, swept
 /// names, a race's constants, and the chances and weights written in the model.
 ///
-/// A number that must be whole, so that it cannot grow by 1%, is left out. So are those that a few
-/// seconds leave no time for, and then a line is added to `notes`.
+/// A named number that must be whole is moved by a whole step, and the effect is scaled to 1%.
+/// Those that `seconds` leave no time for are left out. `notes` gets a line for either case.
 std::vector<Sensitivity> rank_parameters(const Config& config, const std::string& metric,
                                          const std::stop_token& stop,
-                                         std::vector<std::string>* notes = nullptr);
+                                         std::vector<std::string>* notes = nullptr,
+                                         double seconds = 5);
 
 }  // namespace oddsmith

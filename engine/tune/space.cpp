@@ -7,15 +7,27 @@
 namespace oddsmith::tune {
 namespace {
 
+std::optional<double> number_in(const Value& item, Scope& scope) {
+  if (item.type != Value::Type::kNumber && item.type != Value::Type::kText) return std::nullopt;
+  try {
+    return scope.constant(item);
+  } catch (const InputError&) {
+    return std::nullopt;  // It is a word, which the model will judge.
+  }
+}
+
 void read_list(const Value& entry, Scope& scope, Dimension& dimension) {
   if (entry.items.empty()) {
     throw InputError(entry.location, "the list for {} is empty; give it values", ticked(entry.key));
   }
   for (const Value& item : entry.items) {
-    if (item.type == Value::Type::kText && is_name(item.text) && !scope.declares(item.text)) {
-      item.refuse("numbers (words can be swept, but not varied)");
-    }
-    dimension.listed.push_back(scope.constant(item));
+    if (const auto number = number_in(item, scope)) dimension.listed.push_back(*number);
+  }
+  if (dimension.listed.size() < entry.items.size()) {
+    dimension.listed.clear();
+    dimension.choices = entry.items;
+    dimension.high = static_cast<double>(entry.items.size() - 1);
+    return;
   }
   std::ranges::sort(dimension.listed);
   dimension.listed.erase(std::unique(dimension.listed.begin(), dimension.listed.end()),
@@ -49,6 +61,11 @@ double Dimension::value(double coordinate) const {
   return listed.empty() ? coordinate : listed[static_cast<std::size_t>(coordinate)];
 }
 
+Value Dimension::setting(double coordinate) const {
+  return is_number() ? Value::of_number(value(coordinate), location)
+                     : choices[static_cast<std::size_t>(coordinate)];
+}
+
 double Dimension::between(double from, double to, double share) const {
   const double linear = std::lerp(from, to, share);
   if (discrete) return std::round(linear);
@@ -75,7 +92,7 @@ Dimension read_dimension(const Value& entry, Scope& scope) {
     return dimension;
   }
   if (entry.type != Value::Type::kTable) {
-    entry.refuse("a range such as { from = 0, to = 1 }, or a list of numbers");
+    entry.refuse("a range such as { from = 0, to = 1 }, or a list of values");
   }
   entry.allow_only({"from", "to", "step", "count", "scale"});
   if (entry.find("step") == nullptr && entry.find("count") == nullptr) {
@@ -104,10 +121,15 @@ Place Space::place(std::uint64_t number) const {
   return found;
 }
 
+bool Space::has_direction(const Place& place, std::size_t d) const {
+  if (!snake_count) return place[d] != place[d + 1];
+  return d < named_count() + 2 * *snake_count ? place[d + 1] < place[d] : place[d + 1] > place[d];
+}
+
 bool Space::allows(const Place& place) const {
   for (std::size_t d = named_count(); d < size(); d += 2) {
     const double start = place[d];
-    if (start == place[d + 1]) return false;
+    if (!has_direction(place, d)) return false;
     if (std::ranges::binary_search(fixed_jumps, start, {}, &std::pair<double, double>::first)) {
       return false;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,7 +13,7 @@ namespace oddsmith::tune {
 /// A point of the search: a coordinate for each Dimension.
 using Place = std::vector<double>;
 
-/// One number that the search may set. Its coordinate is the value itself, or, if it has a range
+/// One thing that the search may set. Its coordinate is the value itself, or, if it has a range
 /// of steps or a list, the position in that.
 struct Dimension {
   std::string name;
@@ -23,7 +24,11 @@ struct Dimension {
   bool logarithmic = false;
   std::optional<Range> range;
   std::vector<double> listed;
+  std::vector<Value> choices;  ///< A list that is not all numbers, such as one of dice.
 
+  bool is_number() const { return choices.empty(); }
+  /// What a config would hold at `coordinate`.
+  Value setting(double coordinate) const;
   double value(double coordinate) const;
   /// The coordinate that lies `share` of the way from `from` to `to`.
   double between(double from, double to, double share) const;
@@ -32,22 +37,27 @@ struct Dimension {
   double share_of(double coordinate) const;
 };
 
-/// Reads an entry of `vary` that is a range or a list of numbers.
+/// Reads an entry of `vary` that is a range or a list.
 Dimension read_dimension(const Value& entry, Scope& scope);
 
-/// All that the search may set: the named numbers, then the start and the end of each jump.
+/// All that the search may set: the names, then the start and the end of each jump.
 struct Space {
   std::vector<Dimension> dimensions;
   std::size_t jump_count = 0;
+  /// How many of the jumps, from the first on, must lead down. Nothing if any may go either way.
+  std::optional<std::size_t> snake_count;
   /// The jumps that the config has already, as cell pairs with rising starts.
   std::vector<std::pair<double, double>> fixed_jumps;
 
   std::size_t size() const { return dimensions.size(); }
   std::size_t named_count() const { return size() - 2 * jump_count; }
+  bool is_discrete() const { return std::ranges::all_of(dimensions, &Dimension::discrete); }
   /// Infinite unless every dimension is discrete.
   double place_count() const;
   /// Place number `number` of a discrete space, the last dimension running fastest.
   Place place(std::uint64_t number) const;
+  /// Whether the jump that starts in dimension `d` leads the way that it must.
+  bool has_direction(const Place& place, std::size_t d) const;
   /// Whether the jumps of `place` break no rule of placement. It saves asking the model.
   bool allows(const Place& place) const;
   /// The fixed and the searched jumps together, as a config lists them.

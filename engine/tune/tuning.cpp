@@ -4,8 +4,11 @@
 
 #include "base/text.h"
 #include "run/evaluator.h"
+#include "run/one_point.h"
+#include "store/stopwatch.h"
 #include "tune/deadline.h"
 #include "tune/methods.h"
+#include "tune/probe.h"
 
 namespace oddsmith::tune {
 namespace {
@@ -13,53 +16,55 @@ namespace {
 constexpr std::size_t kSolutionsShown = 20;
 /// After a signal the process is given little more than this.
 constexpr double kSecondsAfterSignal = 4;
-/// For what is only of interest, once the user's time is up.
-constexpr double kSecondsForExtras = 1;
+/// For the sensitivity: once the user's time is up, and at the least otherwise.
+constexpr double kSecondsAfterLimit = 1;
+constexpr double kSecondsForSensitivity = 10;
 
-/// The answers at point number 0, whose random numbers are those of `run`, not the search's.
-ResultBlock answers_at(const Job& job, Inputs inputs, const std::stop_token& stop) {
-  Points point;
-  point.add(0, 0, inputs);
-  return Evaluator(job, stop).evaluate(point);
+std::string in_words(const Demand& demand) {
+  if (demand.is_constraint()) return demand.text;
+  if (demand.kind == Demand::Kind::kTarget) {
+    return fmt::format("{} = {}", demand.text, readable(demand.target, 15));
+  }
+  return (demand.kind == Demand::Kind::kMaximize ? "maximize " : "minimize ") + demand.text;
 }
 
-Verdict verdict_on(const Goal& goal, std::size_t index, const Terms& terms) {
-  const Demand& demand = goal.demands()[index];
-  Verdict verdict{demand.text, goal.is_confirmed(index, terms)};
-  if (demand.is_constraint()) return verdict;
-  const bool maximized = demand.kind == Demand::Kind::kMaximize;
-  verdict.is_requirement = demand.kind == Demand::Kind::kTarget;
-  verdict.value = demand.value_of(terms.values[index]);
-  verdict.demand = verdict.is_requirement
-                       ? fmt::format("{} = {}", demand.text, readable(demand.target, 15))
-                       : fmt::format("{} {}", maximized ? "maximize" : "minimize", demand.text);
-  return verdict;
-}
-
-void judge(const Goal& goal, const Terms& terms, Tuning& tuning) {
+/// `values` has one for each demand.
+void judge(const Goal& goal, const Terms& terms, std::span<const double> values, Tuning& tuning) {
   for (std::size_t d = 0; d < goal.demands().size(); ++d) {
-    const Verdict verdict = verdict_on(goal, d, terms);
-    // The parts of `a and b` are one condition to the user.
-    if (d > 0 && tuning.verdicts.back().demand == verdict.demand) {
-      tuning.verdicts.back().holds &= verdict.holds;
-    } else {
+    const Demand& demand = goal.demands()[d];
+    const Verdict verdict{in_words(demand), goal.is_confirmed(d, terms),
+                          demand.is_constraint() || demand.is_equation(), values[d]};
+    if (d == 0 || tuning.verdicts.back().demand != verdict.demand) {
       tuning.verdicts.push_back(verdict);
+      continue;
     }
+    // The parts of `a and b` are one condition to the user.
+    Verdict& whole = tuning.verdicts.back();
+    whole.holds &= verdict.holds;
+    if (whole.value != verdict.value) whole.value = kNaN;
   }
   tuning.met = std::ranges::all_of(tuning.verdicts, &Verdict::holds);
 }
 
 void confirm(const Problem& problem, const Place& place, const std::stop_token& stop,
              Tuning& tuning) {
-  const std::vector<double> inputs = problem.inputs_at(place);
-  const ResultBlock block = answers_at(problem.gauge.job(), inputs, stop);
-  for (std::size_t r = 0; r < problem.gauge.readings().size(); ++r) {
-    tuning.metrics.push_back({problem.gauge.readings()[r].name, problem.gauge.read(r, block, 0)});
+  const Gauge& gauge = problem.gauge;
+  const Probe probe(problem, place, stop);
+  const ResultBlock& block = probe.block;
+  const Inputs inputs = probe.point.inputs(0);
+  for (std::size_t r = 0; r < gauge.readings().size(); ++r) {
+    tuning.metrics.push_back({gauge.readings()[r].name, gauge.read(r, block, 0)});
   }
-  judge(problem.goal, problem.terms_at(inputs, block, 0), tuning);
-  if (block.status[0] != Status::kOk) tuning.notes.push_back("Note: " + reason_of(block, 0));
+  std::vector<double> values;
+  for (const Demand& demand : problem.goal.demands()) {
+    values.push_back(demand.subject(inputs, gauge.values(block, 0)));
+  }
+  judge(problem.goal, problem.terms_at(gauge, inputs, block, 0), values, tuning);
+  if (block.status[0] != Status::kOk) {
+    tuning.caveats.push_back(fmt::format("At these values, {}.", reason_of(block, 0)));
+  }
   if (!tuning.simulated) return;
-  const double games = block.numbers[problem.gauge.job().questions().sim_games_column][0];
+  const double games = block.numbers[gauge.job().questions().sim_games_column][0];
   if (std::isnan(games)) return;
   tuning.notes.push_back(
       fmt::format("Simulated figures come from {} fresh games, which the search never saw.",
@@ -72,8 +77,9 @@ void confirm_in_time(const Problem& problem, const Trial& best, const std::stop_
     const Deadline grace(stop.stop_requested() ? kSecondsAfterSignal : kInfinity, {});
     confirm(problem, best.place, stop.stop_requested() ? grace.token() : stop, tuning);
   } catch (const Stopped&) {
-    tuning.notes.emplace_back("There was no time to measure these values again; `run` will.");
-    if (!tuning.simulated) judge(problem.goal, best.terms, tuning);
+    tuning.caveats.emplace_back("There was no time to measure these values again; `run` will.");
+    const std::vector<double> unknown(problem.goal.demands().size(), kNaN);
+    if (!tuning.simulated) judge(problem.goal, best.terms, unknown, tuning);
   }
 }
 
@@ -89,54 +95,88 @@ void add_other_metrics(const Config& config, const std::stop_token& stop, Tuning
   }
   if (readings.empty()) return;
   const Gauge gauge(config, readings, stop);
-  const ResultBlock block = answers_at(gauge.job(), {}, stop);
+  const ResultBlock block = Evaluator(gauge.job(), stop).evaluate(gauge.job().grid().points(0, 1));
   for (std::size_t r = 0; r < readings.size(); ++r) {
     tuning.metrics.push_back({readings[r].name, gauge.read(r, block, 0)});
   }
 }
 
-void add_extras(const Problem& problem, const Config& config, const std::stop_token& stop,
-                Tuning& tuning) {
-  const Demand& first = problem.goal.demands()[0];
-  tuning.sensitive_metric = first.is_constraint() ? problem.goal.readings()[0].name : first.text;
-  try {
-    const Deadline deadline(tuning.ending == Ending::kFinished ? kInfinity : kSecondsForExtras,
-                            stop);
-    add_other_metrics(config, deadline.token(), tuning);
-    tuning.sensitivity =
-        rank_parameters(config, tuning.sensitive_metric, deadline.token(), &tuning.notes);
-  } catch (const Stopped&) {
-    tuning.notes.emplace_back("The sensitivity is left out, for lack of time.");
+/// Makes `run` report the metrics of the goal too.
+void ask_for_goal(const Problem& problem, Config& config) {
+  Config plain = config;
+  plain.edit("analysis").set("horizon", Value::of_number(1));  // Choosing one would solve points.
+  const Job job(std::move(plain));
+  std::vector<std::string> names;
+  for (const Metric& metric : job.questions().metrics) {
+    if (metric.statistic != Statistic::kPmfTail) names.push_back(metric.name);
   }
+  const std::size_t own = names.size();
+  for (const Reading& reading : problem.goal.readings()) {
+    if (std::ranges::count(names, reading.metric) == 0) names.push_back(reading.metric);
+  }
+  if (names.size() > own) ask_for(config, names);
+}
+
+void add_sensitivity(const Problem& problem, Config config, double seconds,
+                     const std::stop_token& stop, Tuning& tuning) {
+  const Goal& goal = problem.goal;
+  tuning.sensitive_metric =
+      goal.aim_readings().empty() ? goal.readings()[0].name : goal.demands()[0].text;
+  // As axes, the varied numbers are ranked even if they are keys of the model.
+  for (const Value& value : tuning.values) {
+    if (value.type != Value::Type::kNumber) continue;
+    config.edit("sweep").set(value.key, Value::of_list({value}, value.location));
+  }
+  tuning.sensitivity =
+      rank_parameters(config, tuning.sensitive_metric, stop, &tuning.notes, seconds);
 }
 
 void note_unusable(const Standing& standing, Tuning& tuning) {
   std::vector<std::string> kinds;
-  const auto add = [&](std::uint64_t count, std::string_view kind) {
-    if (count > 0) kinds.push_back(fmt::format("{} {}", with_commas(count), kind));
+  const auto add = [&](std::uint64_t count, std::string_view one, std::string_view many) {
+    if (count == 0) return;
+    kinds.push_back(fmt::format("{} that {}", counted(count, "point"), count == 1 ? one : many));
   };
-  add(standing.invalid, "invalid");
-  add(standing.never_finishing, "that may never finish");
-  add(standing.unanswered, "too large or not converged");
+  add(standing.invalid, "is invalid", "are invalid");
+  add(standing.never_finishing, "may never finish", "may never finish");
+  add(standing.unanswered, "is too large or did not converge", "are too large or did not converge");
   if (kinds.empty()) return;
-  tuning.notes.push_back(fmt::format("Points stepped round: {}.", join(kinds, ", ")));
+  tuning.notes.push_back(fmt::format("The search stepped round {}.", join(kinds, ", and ")));
 }
 
-void explain_no_result(const Problem& problem, const Standing& standing, Tuning& tuning) {
+std::string reason_at(const Problem& problem, const Place& place, const std::stop_token& stop) {
+  return reason_of(Probe(problem, place, stop).block, 0);
+}
+
+/// Says what a designer would need to know to keep the search out of unusable places.
+void advise_on_unusable(const Problem& problem, const Standing& standing,
+                        const std::stop_token& stop, Tuning& tuning) {
+  if (standing.unanswered > 0) {
+    tuning.notes.push_back(
+        fmt::format("It explored up to {} a point; `analysis.max_states` sets that limit.",
+                    counted(problem.gauge.job().analysis().max_states, "state")));
+  }
+  if (standing.invalid == 0 || tuning.met) return;
+  const std::string reason = reason_at(problem, standing.first_invalid, stop);
+  if (!reason.empty()) tuning.notes.push_back(fmt::format("The first invalid one: {}.", reason));
+}
+
+void explain_no_result(const Problem& problem, const Standing& standing,
+                       const std::stop_token& stop, Tuning& tuning) {
   if (tuning.ending != Ending::kFinished) {
-    tuning.notes.emplace_back("No usable point was found before the search was stopped.");
+    tuning.caveats.emplace_back("The search was stopped before it found a usable point.");
     return;
   }
   if (standing.invalid == standing.tried) {
-    const bool needs_step = standing.reason.find("whole number") != std::string::npos;
-    throw InputError(problem.location, "every point that was tried is invalid: {}{}",
-                     standing.reason, needs_step ? "; `step = 1` varies a whole number" : "");
+    throw InputError(problem.location, "every point that was tried is invalid: {}",
+                     reason_at(problem, standing.first_invalid, stop));
   }
-  tuning.notes.push_back(
+  const std::string reason = reason_at(problem, standing.first_valid_unusable, stop);
+  tuning.caveats.push_back(
       fmt::format("No point has a usable answer: {}.",
-                  standing.reason.empty() ? "the aim is never a finite number" : standing.reason));
+                  reason.empty() ? "the aim is never a finite number" : reason));
   if (standing.never_finishing == 0) return;
-  tuning.notes.emplace_back(
+  tuning.caveats.emplace_back(
       "To accept games that may never finish, name `finish` in the goal: \"finish > 0\".");
 }
 
@@ -158,41 +198,64 @@ void add_solutions(const Problem& problem, const Findings& findings, Tuning& tun
   for (const Place& place : std::span(findings.solutions).first(std::min(count, kSolutionsShown))) {
     tuning.solutions.push_back(problem.values_at(place));
   }
-  if (count < 2) return;
-  tuning.notes.push_back(
-      count > kSolutionsShown
-          ? fmt::format("There are several solutions; the first {} are listed.", kSolutionsShown)
-          : fmt::format("There are several solutions: {} were found.", count));
+  tuning.caveats.insert(tuning.caveats.end(), findings.notes.begin(), findings.notes.end());
+  if (count > kSolutionsShown) {
+    tuning.caveats.push_back(
+        fmt::format("There are several solutions; {} of them are listed.", kSolutionsShown));
+  } else if (count > 1) {
+    tuning.caveats.push_back(fmt::format("There are several solutions: {} were found.", count));
+  }
+  const std::size_t targets = problem.goal.target_count();
+  if (tuning.met && findings.method == "nlopt" && targets > 0 && problem.space.size() > targets) {
+    tuning.caveats.emplace_back(
+        "More names vary than there are targets, so other values are likely to do as well.");
+  }
 }
 
 }  // namespace
 
-Tuning find_settings(const Problem& problem, const TuningOptions& options) {
-  Tuning tuning{.simulated = problem.gauge.is_simulated(), .notes = problem.notes};
+Tuning find_settings(Problem problem, const TuningOptions& options) {
+  const Stopwatch watch;
   const Deadline deadline(options.seconds, options.stop);
+  Tuning tuning{.simulated = problem.gauge.is_simulated()};
   Search search(problem, deadline.token(), options.watcher);
   Findings findings;
   try {
+    fit_to_model(problem, deadline.token());
     find_best(search, findings);
   } catch (const Stopped&) {
     tuning.ending = options.stop.stop_requested() ? Ending::kSignal : Ending::kTimeLimit;
   }
+  const double searched = watch.seconds();
   const Standing& standing = search.standing();
   tuning.method = findings.method;
   tuning.tried = standing.tried;
-  note_unusable(standing, tuning);
+  tuning.notes = problem.notes;
   if (!standing.best.score.is_usable()) {
-    explain_no_result(problem, standing, tuning);
+    note_unusable(standing, tuning);
+    explain_no_result(problem, standing, options.stop, tuning);
     return tuning;
   }
   tuning.proven = findings.tried_all && !tuning.simulated && standing.unanswered == 0;
   tuning.values = problem.values_at(standing.best.place);
-  const Config& config = tuning.config.emplace(problem.config_at(standing.best.place));
+  Config& config = tuning.config.emplace(problem.config_at(standing.best.place));
+  ask_for_goal(problem, config);
   confirm_in_time(problem, standing.best, options.stop, tuning);
-  if (!tuning.met) tuning.notes.push_back(why_missed(standing, findings, tuning));
+  if (!tuning.met) tuning.caveats.push_back(why_missed(standing, findings, tuning));
   add_solutions(problem, findings, tuning);
-  tuning.notes.insert(tuning.notes.end(), findings.notes.begin(), findings.notes.end());
-  add_extras(problem, config, options.stop, tuning);
+  note_unusable(standing, tuning);
+  try {
+    const auto time_left = [&] {
+      return std::max(options.seconds - watch.seconds(), kSecondsAfterLimit);
+    };
+    const Deadline extras(time_left(), options.stop);
+    advise_on_unusable(problem, standing, extras.token(), tuning);
+    add_other_metrics(config, extras.token(), tuning);
+    const double seconds = std::min(std::max(searched, kSecondsForSensitivity), time_left());
+    add_sensitivity(problem, config, seconds, options.stop, tuning);
+  } catch (const Stopped&) {
+    tuning.notes.emplace_back("The sensitivity is left out, for lack of time.");
+  }
   return tuning;
 }
 

@@ -27,7 +27,7 @@ struct Verdict {
   std::string demand;  ///< In words.
   bool holds = false;
   bool is_requirement = true;  ///< An objective is none.
-  double value = kNaN;         ///< Of a target or an objective.
+  double value = kNaN;         ///< Of the metric that it is about, if there is just one.
 };
 
 /// The result of a search. No simulated number in it comes from the search's own games.
@@ -45,11 +45,12 @@ struct Tuning {
   std::vector<std::vector<Value>> solutions;  ///< The first few, if the method tells them apart.
   std::string sensitive_metric;
   std::vector<Sensitivity> sensitivity;
+  std::vector<std::string> caveats;  ///< Why the goal is missed, or that there are other solutions.
   std::vector<std::string> notes;
 };
 
 /// Searches, and then confirms the best that it found, even if it was stopped.
 /// Throws InputError if every place is invalid.
-Tuning find_settings(const Problem& problem, const TuningOptions& options);
+Tuning find_settings(Problem problem, const TuningOptions& options);
 
 }  // namespace oddsmith::tune

@@ -1,6 +1,7 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
+#include <set>
 
 #include "simulate/random.h"
 #include "tune/methods.h"
@@ -14,8 +15,13 @@ constexpr int kReach = 3;
 constexpr double kRealSteps = 1000;
 /// Steps without progress after which a walk is thrown somewhere else.
 constexpr std::size_t kPatience = 20;
-constexpr std::size_t kMostRounds = 20'000;
+/// This near its targets, relatively, a walk only needs luck to land on them.
+constexpr double kWithinLuck = 1e-3;
 constexpr std::size_t kMostDraws = 1000;
+
+bool is_within_luck(const Goal& goal, const Score& score) {
+  return goal.target_count() > 0 && score.violation == 0 && score.cost < kWithinLuck;
+}
 
 /// One number of a place, changed.
 struct Change {
@@ -39,21 +45,33 @@ class Walk {
     std::vector<Place> places;
     places.reserve(changes.size());
     for (const Change& change : changes) places.push_back(changed({change}));
-    const std::vector<Trial> singles = search_.try_all(std::move(places));
+    // From a place that keeps the constraints, they are only worked out for the likely moves.
+    const bool screens = search_.can_screen() && here_.score.violation == 0;
+    const auto look_at = screens ? &Search::screen_all : &Search::try_all;
+    const std::vector<Trial> singles = (search_.*look_at)(std::move(places));
 
     places = promising_pairs(changes, singles);
-    for (std::size_t i = 0; i < search_.effort(40, 4); ++i)
+    for (std::size_t i = 0; i < search_.effort(is_near(here_.score) ? 40 : 120, 4); ++i) {
       places.push_back(scattered(here_.place));
-    const std::vector<Trial> others = search_.try_all(std::move(places));
-
-    const Trial* next = nullptr;
-    for (const std::vector<Trial>* trials : {&singles, &others}) {
-      for (const Trial& trial : *trials) {
-        if ((next == nullptr || trial < *next) && !is_tabu(trial.score)) next = &trial;
-      }
     }
-    move_to(next != nullptr ? *next : others.back());
+    const std::vector<Trial> others = (search_.*look_at)(std::move(places));
+
+    std::vector<const Trial*> ranked;
+    for (const std::vector<Trial>* trials : {&singles, &others}) {
+      for (const Trial& trial : *trials) ranked.push_back(&trial);
+    }
+    std::ranges::sort(ranked, [](const Trial* a, const Trial* b) { return *a < *b; });
+    for (const Trial* trial : ranked) {
+      if (is_tabu(trial->score)) continue;
+      if (!screens) return move_to(*trial);
+      const Trial complete = search_.try_one(trial->place);
+      if (complete.score.violation == 0) return move_to(complete);
+    }
+    start_afresh();
   }
+
+  /// Its next fresh start will be near `trial`.
+  void follow(const Trial& trial) { record_ = trial; }
 
  private:
   std::size_t below(std::size_t count) { return random_.next() % count; }
@@ -62,13 +80,27 @@ class Walk {
     place[d] = space_.dimensions[d].at_share(random_.uniform());
   }
 
-  /// `place` with one number drawn anew, or both ends of one jump.
+  bool is_near(const Score& score) const { return is_within_luck(search_.goal(), score); }
+
+  /// Moves the jump that starts in dimension `d` beside another, and gives it the same end. The
+  /// longest and shortest games come from such rows, which single changes seldom build.
+  void line_up(Place& place, std::size_t d) {
+    const std::size_t other = space_.named_count() + 2 * below(space_.jump_count);
+    const Dimension& start = space_.dimensions[d];
+    place[d] = std::clamp(place[other] + (below(2) == 0 ? -1 : 1), start.low, start.high);
+    place[d + 1] = place[other + 1];
+  }
+
+  /// `place` with one number drawn anew, or one jump put elsewhere.
   Place scattered(const Place& place) {
     for (std::size_t draws = 0; draws < kMostDraws; ++draws) {
       Place next = place;
       const std::size_t d = below(space_.size()), named = space_.named_count();
       draw(next, d);
       if (d >= named && below(2) == 0) draw(next, named + ((d - named) ^ 1));
+      if (d >= named && search_.goal().has_objective() && below(4) == 0) {
+        line_up(next, d - (d - named) % 2);
+      }
       if (space_.allows(next)) return next;
     }
     return place;
@@ -82,7 +114,7 @@ class Walk {
     for (const auto& [from, to] : space_.fixed_jumps) taken.insert(from);
     for (std::size_t d = space_.named_count(); d < place.size(); d += 2) {
       while (!taken.insert(place[d]).second) draw(place, d);
-      while (place[d + 1] == place[d]) draw(place, d + 1);
+      while (!space_.has_direction(place, d)) draw(place, d + 1);
     }
     return place;
   }
@@ -158,9 +190,10 @@ class Walk {
     for (std::size_t i = 0; i < singles.size(); ++i) {
       if (!is_tabu(singles[i].score)) effective.push_back(i);
     }
-    const std::size_t wanted = search_.effort(100, 4);
+    const std::size_t wanted = search_.effort(is_near(here_.score) ? 100 : 30, 4);
     std::vector<Pair> heap;  // The worst is on top.
     Terms sum = here_.terms;
+    if (!effective.empty()) sum.values.resize(singles[effective[0]].terms.values.size());
     for (std::size_t i = 0; i < effective.size(); ++i) {
       for (const std::size_t b : std::span(effective).first(i)) {
         const std::size_t a = effective[i];
@@ -196,22 +229,34 @@ class Walk {
   std::size_t idle_steps_ = 0;
 };
 
+/// How many rounds the search takes if it makes no progress after round `progress`.
+std::size_t rounds_after(const Search& search, std::size_t progress) {
+  if (search.is_simulated()) return std::clamp<std::size_t>(4 * progress, 10, 40);
+  if (search.space().jump_count > 0 && is_within_luck(search.goal(), search.best().score)) {
+    return std::clamp<std::size_t>(4 * progress, 1000, 20'000);
+  }
+  return std::clamp<std::size_t>(2 * progress, 60, 400);
+}
+
 }  // namespace
 
 void search_by_walks(Search& search) {
+  const std::size_t count = search.effort(search.space().jump_count > 0 ? 16 : 4, 2);
   std::vector<Walk> walks;
-  for (std::size_t i = 0; i < search.effort(16, 2); ++i) walks.emplace_back(search, i);
-  // The search ends once it has gone without progress for three times as long as it made any.
-  const bool is_layout_target = search.space().jump_count > 0 && search.goal().target_count() > 0;
-  const std::size_t fewest_rounds = search.effort(is_layout_target ? 400 : 80, 10);
-  std::size_t last_round = fewest_rounds;
-  for (std::size_t round = 0; round < last_round && !search.is_done(); ++round) {
+  for (std::size_t i = 0; i < count; ++i) walks.emplace_back(search, i);
+  std::size_t progress = 0;
+  for (std::size_t round = 0; round < rounds_after(search, progress) && !search.is_done();
+       ++round) {
     const Score before = search.best().score;
-    tbb::parallel_for(std::size_t{0}, walks.size(), [&](std::size_t i) { walks[i].step(); });
+    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) { walks[i].step(); });
     const Score& after = search.best().score;
-    const bool progressed = after.violation < before.violation ||
-                            after.cost < before.cost - 1e-9 * std::abs(before.cost);
-    if (progressed) last_round = std::clamp(4 * round, last_round, search.effort(kMostRounds, 40));
+    if (after.violation < before.violation ||
+        after.cost < before.cost - 1e-9 * std::abs(before.cost)) {
+      progress = round;
+    }
+    // An optimum is likely near the best so far, whereas a target can be hit anywhere.
+    if (!after.is_usable() || is_within_luck(search.goal(), after)) continue;
+    for (std::size_t i = 0; i < count; i += 2) walks[i].follow(search.best());
   }
 }
 

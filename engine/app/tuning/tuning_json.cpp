@@ -10,9 +10,15 @@ using Json = nlohmann::ordered_json;
 
 Json json_of(double number) { return std::isinf(number) ? Json(readable(number)) : Json(number); }
 
+Json json_of(const std::vector<Value>& values);
+
 Json json_of(const Value& value) {
-  if (value.type == Value::Type::kNumber)
+  if (value.type == Value::Type::kBoolean) return value.number != 0;
+  if (value.type == Value::Type::kText) return value.text;
+  if (value.type == Value::Type::kTable) return json_of(value.items);
+  if (value.type == Value::Type::kNumber) {
     return value.integer ? Json(*value.integer) : Json(value.number);
+  }
   Json list = Json::array();
   for (const Value& item : value.items) list.push_back(json_of(item));
   return list;
@@ -53,6 +59,8 @@ std::string tuning_as_json(const tune::Tuning& tuning) {
     intervals[name] = Json::array({json_of(estimate.low), json_of(estimate.high)});
     errors[name] = estimate.error;
   }
+  std::vector<std::string> notes = tuning.caveats;
+  notes.insert(notes.end(), tuning.notes.begin(), tuning.notes.end());
   const Json whole{
       {"values", json_of(tuning.values)},
       {"metrics", metrics},
@@ -68,7 +76,7 @@ std::string tuning_as_json(const tune::Tuning& tuning) {
       {"solutions", list_of(tuning.solutions)},
       {"sensitivity",
        {{"metric", tuning.sensitive_metric}, {"parameters", list_of(tuning.sensitivity)}}},
-      {"notes", tuning.notes}};
+      {"notes", notes}};
   return whole.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

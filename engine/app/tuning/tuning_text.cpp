@@ -14,7 +14,9 @@ using tune::Tuning;
 constexpr std::size_t kSensitivitiesShown = 10;
 constexpr int kExactDigits = 10;
 
-std::string assignment(const Value& value) { return value.key + " = " + write_inline(value); }
+std::string assignment(const Value& value) {
+  return printable(value.key + " = " + write_inline(value));
+}
 
 std::string headline(const Tuning& tuning) {
   std::string tried = counted(tuning.tried, "point");
@@ -23,22 +25,25 @@ std::string headline(const Tuning& tuning) {
         tuning.ending == tune::Ending::kSignal ? ", until interrupted" : ", until the time limit";
   }
   if (!tuning.config) return fmt::format("Nothing usable among {}.", tried);
-  if (tuning.proven) {
-    return fmt::format("{} of all {}:", tuning.met ? "The best" : "Not met. The nearest", tried);
+  if (!tuning.met) {
+    return fmt::format("Not met. The nearest {} {}:", tuning.proven ? "of all" : "found among",
+                       tried);
   }
-  if (!tuning.met) return fmt::format("Not met. The nearest found among {}:", tried);
-  const bool reaches = tuning.verdicts[0].is_requirement;
-  return fmt::format("{} after trying {}:", reaches ? "Met" : "Found, but not proven best,", tried);
+  if (tuning.verdicts[0].is_requirement) {
+    return fmt::format("Met after trying {}{}:", tuning.proven ? "all " : "", tried);
+  }
+  return tuning.proven ? fmt::format("The best of all {}:", tried)
+                       : fmt::format("Found, but not proven best, after trying {}:", tried);
 }
 
 std::string goal_table(const Tuning& tuning) {
   Rows rows{{"goal", "holds", "value"}};
   for (const tune::Verdict& verdict : tuning.verdicts) {
     const char* holds = verdict.holds ? "yes" : "NO";
+    // A simulated 0 is only a bound, which the table of metrics gives.
+    const bool unknown = std::isnan(verdict.value) || (tuning.simulated && verdict.value == 0);
     rows.push_back({printable(verdict.demand), verdict.is_requirement ? holds : "",
-                    std::isnan(verdict.value)
-                        ? ""
-                        : readable(verdict.value, tuning.simulated ? 6 : kExactDigits)});
+                    unknown ? "" : readable(verdict.value, tuning.simulated ? 6 : kExactDigits)});
   }
   return aligned_table(rows);
 }
@@ -63,7 +68,7 @@ std::string sensitivity_table(const Tuning& tuning) {
   Rows rows{{"1% more of", "now", "moves " + printable(tuning.sensitive_metric) + " by"}};
   if (tuning.simulated) rows[0].emplace_back("standard error");
   for (const Sensitivity& one : tuning.sensitivity) {
-    if (rows.size() > kSensitivitiesShown) break;
+    if (rows.size() > kSensitivitiesShown || (rows.size() > 1 && one.change == 0)) break;
     rows.push_back({printable(one.name), readable(one.value), readable(one.change, 4)});
     if (!tuning.simulated) continue;
     rows.back().push_back(std::isnan(one.standard_error) ? "" : readable(one.standard_error, 2));
@@ -72,7 +77,7 @@ std::string sensitivity_table(const Tuning& tuning) {
 }
 
 std::string solution_list(const Tuning& tuning) {
-  std::string text = "Solutions:\n";
+  std::string text;
   for (const std::vector<Value>& values : tuning.solutions) {
     std::vector<std::string> parts(values.size());
     std::ranges::transform(values, parts.begin(), assignment);
@@ -86,10 +91,11 @@ std::string solution_list(const Tuning& tuning) {
 std::string tuning_as_text(const Tuning& tuning) {
   std::vector<std::string> parts{headline(tuning) + "\n"};
   for (const Value& value : tuning.values) parts[0] += "  " + assignment(value) + "\n";
+  if (!tuning.caveats.empty()) parts.push_back(join(tuning.caveats, "\n") + "\n");
+  if (tuning.solutions.size() > 1) parts.back() += solution_list(tuning);
   if (!tuning.verdicts.empty()) parts.push_back(goal_table(tuning));
   if (!tuning.metrics.empty()) parts.push_back(metric_table(tuning));
   if (!tuning.sensitivity.empty()) parts.push_back(sensitivity_table(tuning));
-  if (tuning.solutions.size() > 1) parts.push_back(solution_list(tuning));
   if (!tuning.notes.empty()) parts.push_back(join(tuning.notes, "\n") + "\n");
   return join(parts, "\n");
 }

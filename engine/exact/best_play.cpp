@@ -10,6 +10,11 @@
 namespace oddsmith {
 namespace {
 
+constexpr double kHurry = 1e-12;
+
+bool any(const StateMask& mask) { return std::ranges::count(mask, 1) > 0; }
+bool all(const StateMask& mask) { return std::ranges::count(mask, 0) == 0; }
+
 /// Splits a game into the states whose values the graph alone decides, and Regions to be solved.
 /// Throughout, the player is the side that needs the game to end, and wants a low total.
 class BestPlaySearch {
@@ -25,7 +30,8 @@ class BestPlaySearch {
     BestPlay best{.values = aim_.of_ending ? play_for_ending() : play_for_counter()};
     const Strategy chosen = break_ties();
     // A chance of never ending may be too small to have been told from none.
-    if (std::isinf(best.values[index(arena_.graph().start)]) && surely_ends(chosen)) {
+    const std::size_t start = index(arena_.graph().start);
+    if (std::isinf(best.values[start]) && surely_ending(chosen)[start]) {
       findings_.accuracy.converged = false;
     }
     best.policy.resize(chosen.size());
@@ -47,8 +53,6 @@ class BestPlaySearch {
     }
     return mask;
   }
-
-  static bool any(const std::vector<std::uint8_t>& mask) { return std::ranges::count(mask, 1) > 0; }
 
   Stakes no_costs(StateMask hostile) const {
     return {.arena = arena_,
@@ -85,12 +89,8 @@ class BestPlaySearch {
     return solve_region(std::move(stakes), hopeful.strategy);
   }
 
-  /// Solves the states in which `start` takes an option.
   const std::vector<double>& solve_region(Stakes stakes, const Strategy& start) {
-    StateMask states(start.size());
-    std::ranges::transform(start, states.begin(), [](auto option) { return option != kNoOption; });
-    Region& region = regions_.emplace_back(std::move(stakes), states);
-    region.solve(start, findings_);
+    Region& region = regions_.emplace_back(std::move(stakes), start, findings_);
     return region.values();
   }
 
@@ -143,6 +143,18 @@ class BestPlaySearch {
     return resistance;
   }
 
+  /// Best play of the game that breaks off once in a long while, and so has no endless loops. If it
+  /// surely ends the real game from every state, improving on it gives best play there too.
+  std::optional<Strategy> play_in_a_hurry(Stakes stakes) const {
+    const Attraction ending = attract(arena_, stakes.allowed, arena_.ended());
+    if (!all(ending.states)) return std::nullopt;
+    stakes.hurry = kHurry;
+    Findings trial = findings_;
+    const Region solved(std::move(stakes), ending.strategy, trial);
+    if (!all(surely_ending(trial.strategy))) return std::nullopt;
+    return trial.strategy;
+  }
+
   std::vector<double> play_for_counter() {
     const bool maximizes = player_maximizes();
     Stakes stakes = counter_stakes(maximizes);
@@ -150,10 +162,15 @@ class BestPlaySearch {
     Attraction sure = attract_surely(arena_, stakes.allowed, resistance_to_ending(stakes));
     Attraction gaining{.states = StateMask(arena_.state_count())};
     if (loops) gaining = find_endless_gain(stakes, *loops, findings_.accuracy);
-    // Between two sides it takes a game of averages to tell whom such a loop favours.
-    if (loops && any(stakes.hostile) &&
-        (any(gaining.states) || std::ranges::count(sure.states, 0))) {
-      findings_.accuracy.converged = false;
+    // Between two sides, the graph cannot tell whom such a loop favours.
+    if (loops && any(stakes.hostile) && (any(gaining.states) || !all(sure.states))) {
+      if (std::optional<Strategy> start = play_in_a_hurry(counter_stakes(maximizes))) {
+        stakes.allowed = arena_.all_options();
+        sure = {StateMask(arena_.state_count(), 1), std::move(*start)};
+        gaining.states.assign(arena_.state_count(), 0);
+      } else {
+        findings_.accuracy.converged = false;
+      }
     }
 
     StateMask settled = sure.states;
@@ -163,7 +180,7 @@ class BestPlaySearch {
       sure.strategy[state] = kNoOption;
       findings_.strategy[state] = gaining.strategy[state];
     }
-    if (std::ranges::count(settled, 0) > 0) play_to_reach(settled, stakes.hostile);
+    if (!all(settled)) play_to_reach(settled, stakes.hostile);
     std::vector<double> values = solve_region(std::move(stakes), sure.strategy);
     for (std::size_t state = 0; state < values.size(); ++state) {
       if (!settled[state]) values[state] = kInfinity;
@@ -185,9 +202,9 @@ class BestPlaySearch {
     }
   }
 
-  bool surely_ends(const Strategy& strategy) const {
+  StateMask surely_ending(const Strategy& strategy) const {
     OptionMask taken = arena_.options_of(strategy);
-    return attract_surely(arena_, taken).states[index(arena_.graph().start)];
+    return attract_surely(arena_, taken).states;
   }
 
   Arena arena_;

@@ -2,28 +2,12 @@
 
 #include <deque>
 #include <map>
-#include <utility>
 
 #include "exact/distribution/after_plan.h"
 #include "exact/distribution/answers.h"
 #include "exact/distribution/counter_plan.h"
 
 namespace oddsmith {
-namespace {
-
-/// Whether one seat can hold up the others for ever, so that they do not play apart after all.
-bool may_block(const distribution::Prospects& prospects, const Slots& slots) {
-  const StateGraph& graph = prospects.graph();
-  if (graph.traits.copies == 1 || !prospects.may_never_finish()) return false;
-  StateMask stuck = prospects.reachable();
-  for (std::size_t s = 0; s < stuck.size(); ++s) {
-    stuck[s] &= !prospects.live()[s] && !graph.has_ended(state_id(s));
-  }
-  const distribution::FreeMoves turns(graph, stuck, slots.own_weights(), kLength, prospects.stop());
-  return std::cmp_less(turns.order().size(), std::ranges::count(stuck, 1));
-}
-
-}  // namespace
 
 bool needs_distribution(const Metric& metric, const GameTraits& traits) {
   if (metric.column == kNoColumn || metric.statistic == Statistic::kOwn) return false;
@@ -40,7 +24,6 @@ struct DistributionPlan::Parts {
   std::optional<distribution::AfterPlan> after;
   std::vector<const Metric*> finishes;
   std::vector<const Metric*> joint;  ///< These need the positions of all seats at once.
-  bool blocked = false;
 };
 
 void DistributionPlan::Parts::answer_for_seats(std::size_t lane, const ResultRow& row) const {
@@ -57,8 +40,8 @@ void DistributionPlan::Parts::answer_for_seats(std::size_t lane, const ResultRow
   }
 }
 
-DistributionPlan::DistributionPlan(const StateGraph& graph, const Slots& slots,
-                                   const Questions& questions, const ExactOptions& options)
+DistributionPlan::DistributionPlan(const StateGraph& graph, const Questions& questions,
+                                   const ExactOptions& options)
     : parts_(std::make_unique<Parts>()) {
   using enum Statistic;
   std::map<std::size_t, std::vector<const Metric*>> by_counter;
@@ -80,7 +63,6 @@ DistributionPlan::DistributionPlan(const StateGraph& graph, const Slots& slots,
   if (!after.empty()) parts_->after.emplace(graph, after, options);
   if (by_counter.empty() && graph.traits.copies == 1) return;
   distribution::Prospects& prospects = parts_->prospects.emplace(graph, options.stop);
-  parts_->blocked = may_block(prospects, slots);
   for (const auto& [counter, metrics] : by_counter) {
     parts_->counters.emplace_back(prospects, counter, metrics);
   }
@@ -91,14 +73,6 @@ DistributionPlan::~DistributionPlan() = default;
 void DistributionPlan::solve(const Weights& weights, std::span<const ResultRow> rows) {
   if (parts_->after) parts_->after->solve(weights, rows);
   if (!parts_->prospects) return;
-  if (parts_->blocked) {
-    for (const ResultRow& row : rows) {
-      row.mark(Status::kTooLarge,
-               "a seat's turn may never end, which has no exact method for several seats; "
-               "simulate it with method = \"simulate\"");
-    }
-    return;
-  }
   distribution::Prospects& prospects = *parts_->prospects;
   prospects.weigh(weights);
   for (distribution::CounterPlan& counter : parts_->counters) counter.solve(weights, rows);

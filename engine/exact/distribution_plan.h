@@ -16,7 +16,7 @@ bool needs_distribution(const Metric& metric, const GameTraits& traits);
 /// The part of an ExactPlan that follows the game step by step. It has the same contract.
 class DistributionPlan {
  public:
-  DistributionPlan(const StateGraph& graph, const Slots& slots, const Questions& questions,
+  DistributionPlan(const StateGraph& graph, const Questions& questions,
                    const ExactOptions& options);
   ~DistributionPlan();
 

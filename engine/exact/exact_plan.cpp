@@ -50,7 +50,7 @@ ExactPlan::ExactPlan(const StateGraph& graph, const Slots& slots, const Question
   } else if (graph.traits.copies == 1) {
     parts_->numbers_per_lane += parts_->totals.emplace(graph, totals, options).numbers_per_lane();
   }
-  if (stepwise) parts_->distribution.emplace(graph, slots, questions, options);
+  if (stepwise) parts_->distribution.emplace(graph, questions, options);
 }
 
 ExactPlan::~ExactPlan() = default;

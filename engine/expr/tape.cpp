@@ -3,6 +3,9 @@
 namespace oddsmith {
 namespace {
 
+/// A longer tape would fill the memory, and replaying it saves little beside solving such a game.
+constexpr std::size_t kMaxSteps = 1'000'000;
+
 bool is(Term term, double value) { return term.is_literal() && term.value == value; }
 
 std::int8_t sign_of(double value) { return static_cast<std::int8_t>((value > 0) - (value < 0)); }
@@ -49,6 +52,12 @@ void Tape::reset(const Point& point) {
 }
 
 Term Tape::term(const Expr& expr, Variables variables) {
+  if (steps_.size() > kMaxSteps && varying_.any()) {
+    for (std::size_t input = 0; input < inputs_.size(); ++input) {
+      if (varying_[input]) pin(walk(Expr::input(input).root(), {}, {}));
+    }
+    varying_.reset();
+  }
   return walk(expr.root(), variables, expr.location());
 }
 

@@ -38,9 +38,12 @@ StateId StateTable::insert(State state) {
 }
 
 std::optional<StateId> StateTable::find(State state) const {
-  std::vector<std::uint64_t> words(words_per_state_);
-  if (size_ == 0 || !pack(state, words.data())) return std::nullopt;
-  const std::uint32_t bucket = buckets_[bucket_of(words.data())];
+  // Most states take one word, and then nothing is allocated.
+  std::uint64_t word = 0;
+  std::vector<std::uint64_t> several(words_per_state_ > 1 ? words_per_state_ : 0);
+  std::uint64_t* words = several.empty() ? &word : several.data();
+  if (size_ == 0 || !pack(state, words)) return std::nullopt;
+  const std::uint32_t bucket = buckets_[bucket_of(words)];
   return bucket == kEmpty ? std::nullopt : std::optional(state_id(bucket));
 }
 

@@ -12,6 +12,15 @@
 namespace oddsmith {
 namespace {
 
+std::string printable_lines(std::string_view text) {
+  std::string shown;
+  for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;) {
+    shown += printable(text.substr(0, end)) + '\n';
+    text.remove_prefix(end + 1);
+  }
+  return shown + printable(text);
+}
+
 constexpr std::uint64_t kMostDisagreementsNamed = 10;
 
 bool has_number(const ResultBlock& block, std::size_t column, std::size_t row) {
@@ -38,7 +47,7 @@ void count_statuses(const Job& job, std::uint64_t first, const ResultBlock& bloc
     if (group.count++ == 0) {
       const std::optional<Reason>& reason = block.reasons[static_cast<std::size_t>(status)];
       group.first_point = printable(job.grid().describe(first + row));
-      if (reason) group.first_reason = printable(reason->text);
+      if (reason) group.first_reason = printable_lines(reason->text);
     }
     summary.answered +=
         status == Status::kMayNeverFinish || has_some_metric(block, row, job.questions());

@@ -11,6 +11,7 @@ namespace {
 
 /// Points that are tried against one shape at a time. It bounds the work when few of them fit.
 constexpr std::size_t kWindow = 16 * kLanes;
+constexpr std::size_t kMaxStatesBeyondNeed = 500'000;
 
 bool is_about_first_turns(const Metric& metric) {
   const Statistic statistic = metric.statistic;
@@ -18,6 +19,17 @@ bool is_about_first_turns(const Metric& metric) {
          (metric.subject == kLength &&
           (statistic == Statistic::kWithin || statistic == Statistic::kPmf ||
            statistic == Statistic::kPmfTail));
+}
+
+/// A game of rules is not explored far if its first turns alone can answer every question.
+ExploreOptions limits_for(const Variant& variant, Inputs inputs, ExploreOptions limits) {
+  const Questions& questions = variant.questions;
+  if (!questions.vocabulary.variables.empty() &&
+      std::ranges::all_of(questions.metrics, is_about_first_turns) &&
+      !variant.model->rules(variant.point(inputs))->traits().aim) {
+    limits.max_states = std::min(limits.max_states, kMaxStatesBeyondNeed);
+  }
+  return limits;
 }
 
 /// Sorts `rows` by `less`, and hands each run of equals to `visit`.
@@ -45,7 +57,10 @@ const StateGraph* played_graph(KnownShape& known, Inputs inputs, const Weights& 
         best.accuracy};
   }
   if (known.played->accuracy.converged) return &known.played->graph;
-  row.mark(Status::kNotConverged, "best play could not be established to full accuracy");
+  row.mark(Status::kNotConverged,
+           "best play could not be established: either the game is too long for its choices to be "
+           "told apart, or one of two sides may gain by never ending it. An ending after so many "
+           "rounds mends both");
   return nullptr;
 }
 
@@ -126,7 +141,10 @@ void ExactBatch::solve_alike(Rows rows) {
   while (!rows.empty()) {
     throw_if_stopped(options_.stop);
     KnownShape* known = nullptr;
-    const auto find = [&] { known = &shapes_.find(variant_, points_->inputs(rows[0]), limits_); };
+    const Inputs inputs = points_->inputs(rows[0]);
+    const auto find = [&] {
+      known = &shapes_.find(variant_, inputs, limits_for(*variant_, inputs, limits_));
+    };
     rows = answer_point(result(rows[0]), find) ? solve_fitting(*known, rows) : rows.subspan(1);
   }
 }
@@ -217,11 +235,10 @@ void ExactBatch::solve_first_turns(std::span<const std::uint32_t> rows,
       if (traits.aim || traits.copies > 1) return;
       const KnownShape& known = shapes_.find(variant_, inputs, limits);
       shapes_.keep();
-      if (known.too_large) return;
+      if (known.too_large) throw TooLarge("{}", *known.too_large);
       weigh(known, {&row, 1});
       const ResultRow lane = result(row);
-      DistributionPlan(known.shape.graph, known.shape.slots, early, options_)
-          .solve(weights_, {&lane, 1});
+      DistributionPlan(known.shape.graph, early, options_).solve(weights_, {&lane, 1});
       lane.record(Solver::kElimination, kNaN);
       solved = true;
     });

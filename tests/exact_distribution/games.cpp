@@ -118,7 +118,7 @@ Solved::Solved(const std::vector<Game>& points, const std::vector<std::string>& 
   const Slots slots = slots_of(numbers.front(), points.size() > 1);
   Weights weights;
   slots.weigh(std::vector<Inputs>(numbers.begin(), numbers.end()), weights);
-  DistributionPlan(graph, slots, questions_, {}).solve(weights, rows);
+  DistributionPlan(graph, questions_, {}).solve(weights, rows);
 }
 
 double Solved::operator()(std::string_view metric, std::size_t point) const {

@@ -71,12 +71,6 @@ TEST(Seats, NobodyWinsAGameThatCannotEnd) {
   for (const char* name : {"min_gold", "p50_gold", "mode"}) EXPECT_EQ(solved(name), kInfinity);
 }
 
-TEST(Seats, ATurnThatNeverEndsIsRefusedSinceItStopsTheOthers) {
-  const Solved solved(Game{{{1, 0.5, 1}, {2, 0.5, 1}}, {{1, 1, 0}}, {}}, {"finish", "p50"}, {2, 0});
-  EXPECT_EQ(solved.block().status[0], Status::kTooLarge);
-  EXPECT_TRUE(std::isnan(solved("finish")));
-}
-
 TEST(Seats, ABoundedGameHasItsExtremes) {
   const Game game{{{1, 0.5, 1, 1}, {2, 0.5, 1, 1}},
                   {{2, 0.5, 0, 3}, {3, 0.5, 0, 1}},

@@ -206,6 +206,34 @@ TEST(BestPlay, CostsAgainstAnOpponentMatchBruteForce) {
   expect_brute_force_agrees(kMostCost, true, {-1, -2, -5});
 }
 
+TEST(BestPlay, EachSideMayStallAtItsOwnCost) {
+  // Either side may pay to wait, so neither can force the end, but both want it.
+  const Played played = play({{false, {{{0, 1, 1}}, {{1, 0.5, 2}, {kWon, 0.5, 2}}}},
+                              {true, {{{1, 1, -1}}, {{0, 0.5, -1}, {kLost, 0.5, -1}}}}},
+                             kLeastCost);
+  EXPECT_TRUE(played.converged);
+  EXPECT_NEAR(played.value, 2, 1e-14);  // v = 2 + (v / 2 - 1) / 2
+  EXPECT_EQ(played.policy, (std::vector<std::uint32_t>{1, 1}));
+}
+
+TEST(BestPlay, CostsOfBothSignsAgainstAnOpponentMatchBruteForce) {
+  // No loop of these costs breaks even, so a game that never ends favours one side without bound.
+  std::mt19937 random(3);
+  int answered = 0;
+  for (int game = 0; game < 300; ++game) {
+    SCOPED_TRACE(game);
+    const std::vector<Place> places = random_game(random, true, {-1.013, -2.347, 0.771, 3.119});
+    const Played played = play(places, kLeastCost);
+    if (!played.converged) continue;
+    ++answered;
+    std::vector<std::uint32_t> policy(places.size());
+    const double truth = brute_force(places, kLeastCost, policy);
+    if (std::isfinite(truth)) expect_same(value_of(prospect(places, played.policy), {}), truth);
+    expect_same(std::abs(played.value), std::abs(truth));
+  }
+  EXPECT_GT(answered, 250);
+}
+
 TEST(BestPlay, TiesGoToTheFirstOptionThatEndsTheGame) {
   const Option wait{{1, 1, 0}};
   const Played played = play(

@@ -40,7 +40,8 @@ TEST(RulesRefuse, FaultsOfAStateWithTheRuleAndTheWayThere) {
               at_the_top("add up to 1.1"));
   EXPECT_THAT(refused_top("outcomes = [{ p = '1 - x' }, { p = 'rest' }]"),
               at_the_top("the chance is -1"));
-  EXPECT_THAT(refused_top("outcomes = [{ p = 25 }, { p = 'rest' }]"), at_the_top("the chance is 25"));
+  EXPECT_THAT(refused_top("outcomes = [{ p = 25 }, { p = 'rest' }]"),
+              at_the_top("the chance is 25"));
   EXPECT_THAT(refused_top("set = { x = 'x / 4' }"), at_the_top("`x` would be set to 0.5"));
   EXPECT_THAT(refused_top("set = { x = 'a[x]' }\n[params]\na = [1, 2]"),
               at_the_top("index 2 is out of range"));
@@ -51,6 +52,11 @@ TEST(RulesRefuse, FaultsOfAStateWithTheRuleAndTheWayThere) {
 TEST(RulesRefuse, AFaultOfOneRollWithItsDice) {
   EXPECT_THAT(refused_top("set = { x = '3 + 0 / (d - 4)' }\nroll = { d = 'd6' }"),
               at_the_top("with d = 4: division by zero"));
+}
+
+TEST(RulesRefuse, ADieThatAStateMakesImpossible) {
+  EXPECT_THAT(refused_top("roll = { d = { sides = 'x - 2' } }"),
+              at_the_top("(line 9): the number of sides is 0"));
 }
 
 TEST(RulesRefuse, NoRuleOrTwo) {

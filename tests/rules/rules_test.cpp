@@ -172,6 +172,88 @@ TEST(Rules, SeveralDiceReachChancesCostsAndDefinitions) {
   EXPECT_NEAR(game("mean_gold"), 3.5 * 3.5, 1e-13);
 }
 
+TEST(Rules, ADieMayReadTheState) {
+  // Death rolling: each roll sets the next die's sides, so reaching 1 from n takes 1 + H(n - 1).
+  const Answers sides(rules(R"(end = { done = "x == 1" }
+    rule = [{ roll = { d = { sides = 'if(x == 0, 5, x)' } }, set = { x = "d" } }])"));
+  EXPECT_NEAR(sides("mean"), 1 + 25.0 / 12, 1e-14);
+
+  const Answers pool(rules(R"(end = { done = "x == 3" }
+    [[model.rule]]
+    roll = { hits = { count = "x + 1", faces = [0, 1], weights = [1, "luck + x"] }, d = "d4" }
+    set = { x = "x + 1" }
+    cost = { damage = "hits * d" }
+    [sweep]
+    luck = [1, 0, 2])",
+                           "'mean_damage'"));
+  EXPECT_NEAR(pool("mean_damage", 0), 2.5 * (1.0 / 2 + 2 * 2.0 / 3 + 3 * 3.0 / 4), 1e-13);
+  EXPECT_NEAR(pool("mean_damage", 1), 2.5 * (2 * 1.0 / 2 + 3 * 2.0 / 3), 1e-13);
+  EXPECT_NEAR(pool("mean_damage", 2), 2.5 * (2.0 / 3 + 2 * 3.0 / 4 + 3 * 4.0 / 5), 1e-13);
+}
+
+TEST(Rules, PricesInCentsHaveExactQuantiles) {
+  // A fee of 0.50, and 4.99 for each miss before a 10% hit: 0.9^44 is the first power under 1%.
+  const Answers game(rules(R"(end = { done = "x == 1" }
+    [[model.rule]]
+    outcomes = [{ p = 0.1, set = { x = 1 }, cost = { usd = 0.5 } },
+                { p = "rest", cost = { usd = 4.99 } }])",
+                           "'p99_usd', 'within_10.48_usd'"));
+  EXPECT_EQ(game("p99_usd"), 215.07);
+  EXPECT_NEAR(game("within_10.48_usd"), 1 - 0.9 * 0.9 * 0.9, 1e-15);
+}
+
+TEST(Rules, AQuantileIncludesATieThatRoundingBreaks) {
+  // On paper, exactly 19% of games end within two tries.
+  const Answers game(rules(R"(end = { done = "x == 1" }
+    rule = [{ outcomes = [{ p = 0.1, set = { x = 1 } }, { p = "rest" }] }])",
+                           "'p10', 'p19', 'p27.1', 'p34.39', 'p19.000000001'"));
+  EXPECT_EQ(game("p10"), 1);
+  EXPECT_EQ(game("p19"), 2);
+  EXPECT_EQ(game("p27.1"), 3);
+  EXPECT_EQ(game("p34.39"), 4);
+  EXPECT_EQ(game("p19.000000001"), 3);
+}
+
+TEST(Rules, APityThatRoundsToJustUnderOneStillBoundsTheGame) {
+  // In doubles, 0.1 + 0.3 * 3 is 1 - 1.1e-16.
+  const Answers game(rules(R"(end = { done = "x < 0" }
+    let = { chance = "0.1 + 0.3 * x" }
+    [[model.rule]]
+    outcomes = [{ p = "chance", set = { x = -1 } }, { p = "1 - chance", set = { x = "x + 1" } }])",
+                           "'max'"));
+  EXPECT_EQ(game("max"), 4);
+}
+
+TEST(Rules, ASweepStaysRightWhereItsTapeIsCutShort) {
+  const Answers game(rules(R"(end = { done = "x == 300000", out = "x < 0" }
+    [[model.rule]]
+    outcomes = [{ p = 'q / (300000 + q * x)', set = { x = -1 } }, { p = "rest", set = { x = "x + 1" } }]
+    [sweep]
+    q = [1, 2])",
+                           "'end_done'"));
+  // The product of (n + q (x - 1)) / (n + q x) telescopes.
+  for (const double q : {1, 2}) {
+    EXPECT_NEAR(game("end_done", q - 1), (300000 - q) / (300000 + q * 299999), 1e-10);
+  }
+}
+
+TEST(Rules, SeatsWaitForATurnThatMayNeverEnd) {
+  // Every roll earns another, so seat 1 plays until it wins or overshoots for ever from cell 3.
+  const Answers game(R"([model]
+    kind = "board"
+    cells = 4
+    players = 3
+    die = { faces = [2, 3] }
+    roll_again_on = [2, 3]
+    [analysis]
+    metrics = ["finish", "win", "mean_if_finished"])");
+  EXPECT_EQ(game.status(), Status::kMayNeverFinish);
+  EXPECT_NEAR(game("finish"), 0.5, 1e-15);
+  EXPECT_NEAR(game.at("win", 1), 0.5, 1e-15);
+  EXPECT_EQ(game.at("win", 2), 0);
+  EXPECT_NEAR(game("mean_if_finished"), 1, 1e-15);
+}
+
 TEST(Rules, AnOutcomesCostAndSetAddToTheRules) {
   const Answers game(rules(R"(end = { done = "x == 4" }
     [[model.rule]]

@@ -6,6 +6,12 @@
 namespace oddsmith {
 namespace {
 
+StateMask states_of(const Strategy& strategy) {
+  StateMask states(strategy.size());
+  std::ranges::transform(strategy, states.begin(), [](auto option) { return option != kNoOption; });
+  return states;
+}
+
 std::vector<std::uint32_t> places_of(const Components& components) {
   std::vector<std::uint32_t> places(components.of_state.size(), Components::kNone);
   for (std::size_t place = 0; place < components.states.size(); ++place) {
@@ -54,12 +60,10 @@ std::uint32_t gain_in_place(const Stakes& stakes, std::size_t state) {
 
 }  // namespace
 
-Region::Region(Stakes stakes, const StateMask& states)
+Region::Region(Stakes stakes, const Strategy& start, Findings& findings)
     : stakes_(std::move(stakes)),
-      components_(find_components(stakes_.arena.graph(), states)),
-      places_(places_of(components_)) {}
-
-void Region::solve(const Strategy& start, Findings& findings) {
+      components_(find_components(stakes_.arena.graph(), states_of(start))),
+      places_(places_of(components_)) {
   for (const StateId state : components_.states) {
     findings.strategy[index(state)] = start[index(state)];
   }

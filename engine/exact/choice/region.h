@@ -16,11 +16,9 @@ struct Findings {
 /// States whose values are finite, and are found by one component after another.
 class Region {
  public:
-  /// `stakes.values` holds those of the states outside.
-  Region(Stakes stakes, const StateMask& states);
-
+  /// Solves the states in which `start` takes an option; `stakes.values` holds those of the others.
   /// `start` leaves the region surely, and the hostile side gains nothing by keeping it there.
-  void solve(const Strategy& start, Findings& findings);
+  Region(Stakes stakes, const Strategy& start, Findings& findings);
 
   /// A loss too small to count in one move may add up in a loop. Unties the options of components
   /// in which `chosen` falls short of best play, and returns whether there were any.

@@ -35,6 +35,8 @@ struct Stakes {
   double least_scale = 0;
   /// Whether the player may also stop anywhere, for nothing.
   bool may_stop = false;
+  /// The odds, at every move, that the game breaks off.
+  double hurry = 0;
 };
 
 /// One component as a game of its own, with its states numbered from 0. An option that may stay in
@@ -106,7 +108,9 @@ class Subgame {
         option.constant += chance * stakes.values[index(edge.to)];
       }
     }
-    if (option.moving == 0) return;
+    if (option.moving == 0 && (stakes.hurry == 0 || option.constant == 0)) return;
+    option.moving += stakes.hurry;
+    option.exit += stakes.hurry;
     option.last_link = links_.size();
     option.constant /= option.moving;
     option.exit /= option.moving;

@@ -162,11 +162,7 @@ BoardRules::BoardRules(const Point& point, Board board, const std::vector<Die>& 
     : QuickRules(point, kBoardCounters),
       board_(std::move(board)),
       policy_(std::move(policy)),
-      has_choices_(!policy_ && (dice.size() > 1 || board_.optional_ladders)),
-      tokens_(board_.capture || has_choices_ || board_.keeps_seats_together
-                  ? static_cast<std::size_t>(board_.players)
-                  : 1),
-      next_(kTurnSize + tokens_ * kTokenSize) {
+      has_choices_(!policy_ && (dice.size() > 1 || board_.optional_ladders)) {
   for (const Die& die : dice) {
     dice_.push_back({die.name()});
     die.faces(slots().tape(), dice_.back().faces);
@@ -174,6 +170,16 @@ BoardRules::BoardRules(const Point& point, Board board, const std::vector<Die>& 
     if (!policy_) continue;
     for (const Face& face : dice_.back().faces) slots().tape().pin(face.chance);
   }
+  // A seat whose turn may never end holds up the others.
+  const auto earns_another = [&](const Face& face) { return board_.earns_another(face.pips); };
+  const auto never_passes = [&](const RolledDie& die) {
+    return !board_.bust && std::ranges::all_of(die.faces, earns_another);
+  };
+  if (board_.capture || has_choices_ || board_.keeps_seats_together ||
+      std::ranges::any_of(dice_, never_passes)) {
+    tokens_ = static_cast<std::size_t>(board_.players);
+  }
+  next_.resize(kTurnSize + tokens_ * kTokenSize);
 }
 
 GameTraits BoardRules::traits() const {

@@ -75,7 +75,7 @@ class BoardRules final : public walk::QuickRules {
   std::vector<RolledDie> dice_;
   std::optional<SoloPolicy> policy_;
   bool has_choices_;
-  std::size_t tokens_;
+  std::size_t tokens_ = 1;
   std::vector<std::int64_t> next_;
   std::vector<Events> events_;
 };

@@ -13,7 +13,16 @@ constexpr std::size_t kMaxCounters = 256;
 constexpr double kSlack = 1e-9;
 /// What rounding can leave of a difference that is 0 on paper.
 constexpr double kDust = 1e-14;
+/// The same of one subtraction from 1.
+constexpr double kLastDigits = 5e-16;
 constexpr std::size_t kChancesShown = 8;
+
+/// Whether a chance is written as `1 - a`, `1 - a - b` and so on.
+bool is_remainder(const ExprNode& node) {
+  if (node.op != Op::kSubtract) return false;
+  const ExprNode& whole = *node.operands[0];
+  return (whole.constant && whole.value == 1) || is_remainder(whole);
+}
 
 [[noreturn]] void refuse_sum(std::span<const Outcome> outcomes, std::span<const Term> chances,
                              double sum, const Location& location) {
@@ -81,7 +90,8 @@ Term Lottery::checked_chance(const Expr& expr, Variables variables) {
                      negative ? "`max(0, ...)` would hold it there"
                               : "cap it with `min(1, ...)`, or write a percentage as \"25%\"");
   }
-  return negative ? Term{0} : chance;
+  if (negative) return {0};
+  return is_remainder(expr.root()) && tape.less(chance, {kLastDigits}) ? Term{0} : chance;
 }
 
 void Lottery::find_chances(std::span<const Outcome> outcomes, const Location& location,

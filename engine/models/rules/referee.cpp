@@ -7,10 +7,10 @@
 namespace oddsmith {
 namespace {
 
-/// Of all rules together, beyond one for each.
 constexpr std::size_t kMaxRolls = 1'000'000;
-/// Past this many, the chances of a state are worked out again each time.
+/// Past this many of all rules, or this many keys of one, a state's chances are found each time.
 constexpr std::size_t kMaxBranchesKept = 2'000'000;
+constexpr std::size_t kMaxKeysKept = 30'000;
 constexpr std::size_t kRulesShown = 5;
 
 [[noreturn]] void refuse_no_rule(const Rulebook& book) {
@@ -33,38 +33,11 @@ Referee::Referee(const Rulebook& book, const Point& point)
       inputs_(slots().tape().inputs()),
       lottery_(slots()),
       values_(book.variables.size()) {
-  std::size_t spare_rolls = kMaxRolls;
   for (const Rule& rule : book.rules) {
-    odds_.push_back(roll_dice(rule, spare_rolls));
-    spare_rolls -= odds_.back().roll_chances.size() - 1;
+    odds_.push_back({.keys = StateTable(rule.odds_variables.size()),
+                     .faces = std::vector<std::vector<Face>>(rule.dice.size())});
     values_.resize(std::max(values_.size(), book.variables.size() + rule.dice.size()));
   }
-}
-
-Referee::Odds Referee::roll_dice(const Rule& rule, std::size_t max_rolls) {
-  Tape& tape = slots().tape();
-  Odds odds{.roll_chances = {Term{1}}, .keys = StateTable(rule.odds_variables.size())};
-  std::vector<Face> faces;
-  for (std::size_t rolled = 0; rolled < rule.dice.size(); ++rolled) {
-    rule.dice[rolled].die.faces(tape, faces);
-    if (odds.roll_chances.size() * faces.size() > max_rolls) {
-      throw InputError(rule.location,
-                       "with {}, the dice can fall in more ways than the limit of {}; if only "
-                       "their total matters, roll them as one, such as \"3d6\"",
-                       rule.title, with_commas(kMaxRolls));
-    }
-    const std::vector<Term> chances = std::exchange(odds.roll_chances, {});
-    const std::vector<double> pips = std::exchange(odds.pips, {});
-    for (std::size_t roll = 0; roll < chances.size(); ++roll) {
-      const auto others = std::span(pips).subspan(roll * rolled, rolled);
-      for (const Face& face : faces) {
-        odds.roll_chances.push_back(tape.multiply(chances[roll], face.chance));
-        odds.pips.insert(odds.pips.end(), others.begin(), others.end());
-        odds.pips.push_back(static_cast<double>(face.pips));
-      }
-    }
-  }
-  return odds;
 }
 
 GameTraits Referee::traits() const {
@@ -98,7 +71,8 @@ void Referee::expand(State from, Moves& moves) {
       apply(rule, odds_[number], from, moves);
     } catch (const InputError& error) {
       throw InputError(error.location(), "{}{}: {}", rule.title,
-                       rule.dice.empty() ? "" : ", with " + roll_text(rule), error.cause());
+                       rule.dice.empty() || !rolled_ ? "" : ", with " + roll_text(rule),
+                       error.cause());
     }
   }
 }
@@ -128,49 +102,78 @@ void Referee::find_rules() {
 }
 
 void Referee::apply(const Rule& rule, Odds& odds, State from, Moves& moves) {
-  for (const Branch& branch : branches(rule, odds, from)) {
-    show_roll(rule, odds, branch.roll);
+  const auto [first, last] = find_branches(rule, odds, from);
+  const std::size_t count = rule.dice.size();
+  rolled_ = true;
+  for (std::size_t branch = first; branch < last; ++branch) {
+    const auto [outcome, slot] = odds.branches[branch];
+    for (std::size_t die = 0; die < count; ++die) dice()[die] = odds.pips[branch * count + die];
     next_.assign(from.begin(), from.end());
-    for (const Assignment& assignment : rule.effects[branch.outcome].assignments) {
+    for (const Assignment& assignment : rule.effects[outcome].assignments) {
       next_[assignment.variable] = value_of(assignment);
     }
-    moves.add(branch.slot, next_);
-    if (moves.noted()) moves.note_move(move_text(rule, branch.outcome));
+    moves.add(slot, next_);
+    if (moves.noted()) moves.note_move(move_text(rule, outcome));
   }
 }
 
-std::span<const Referee::Branch> Referee::branches(const Rule& rule, Odds& odds, State from) {
-  if (rule.odds_variables.empty() && !odds.branches.empty()) return odds.branches;
+std::pair<std::size_t, std::size_t> Referee::find_branches(const Rule& rule, Odds& odds,
+                                                           State from) {
+  const std::size_t kept = odds.first_branch.back();
+  if (rule.odds_variables.empty() && kept > 0) return {0, kept};
   key_.clear();
   for (const std::size_t variable : rule.odds_variables) key_.push_back(from[variable]);
   if (const std::optional<StateId> known = odds.keys.find(key_)) {
-    const std::uint32_t* first = &odds.first_branch[index(*known)];
-    return std::span(odds.branches).subspan(first[0], first[1] - first[0]);
+    return {odds.first_branch[index(*known)], odds.first_branch[index(*known) + 1]};
   }
 
-  fresh_.clear();
-  for (std::uint32_t roll = 0; roll < odds.roll_chances.size(); ++roll) {
-    show_roll(rule, odds, roll);
-    const auto drawn =
-        lottery_.draw_up(rule.outcomes, rule.outcomes_location, values_, odds.roll_chances[roll]);
-    for (std::uint32_t outcome = 0; outcome < drawn.size(); ++outcome) {
-      if (const std::optional<SlotId> slot = drawn[outcome]) fresh_.push_back({roll, outcome, *slot});
-    }
-  }
-  if (branches_kept_ < kMaxBranchesKept) {
-    branches_kept_ += fresh_.size();
+  odds.branches.resize(kept);
+  odds.pips.resize(kept * rule.dice.size());
+  rolled_ = false;
+  find_faces(rule, odds);
+  rolled_ = true;
+  add_branches(rule, odds, 0, Term{1});
+  if (kept == 0 || (branches_kept_ < kMaxBranchesKept && odds.keys.size() < kMaxKeysKept)) {
+    branches_kept_ += odds.branches.size() - kept;
     odds.keys.insert(key_);
-    odds.branches.insert(odds.branches.end(), fresh_.begin(), fresh_.end());
     odds.first_branch.push_back(odds.branches.size());
   }
-  return fresh_;
+  return {kept, odds.branches.size()};
 }
 
-/// Lets expressions see the dice of `roll`.
-void Referee::show_roll(const Rule& rule, const Odds& odds, std::size_t roll) {
-  const std::size_t dice = rule.dice.size();
-  for (std::size_t die = 0; die < dice; ++die) {
-    values_[book_.variables.size() + die] = odds.pips[roll * dice + die];
+void Referee::find_faces(const Rule& rule, Odds& odds) {
+  std::size_t rolls = 1;
+  for (std::size_t number = 0; number < rule.dice.size(); ++number) {
+    const NamedDie& named = rule.dice[number];
+    std::vector<Face>& faces = odds.faces[number];
+    if (faces.empty() || named.reads_state) {
+      std::vector<Face> found;  // A faulty die must leave nothing behind.
+      named.die.faces(slots().tape(), found, values_);
+      faces = std::move(found);
+    }
+    rolls *= faces.size();
+    if (rolls <= kMaxRolls) continue;
+    throw InputError(rule.location,
+                     "the dice can fall in more ways than the limit of {}; if only their total "
+                     "matters, roll them as one, such as \"3d6\"",
+                     with_commas(kMaxRolls));
+  }
+}
+
+void Referee::add_branches(const Rule& rule, Odds& odds, std::size_t die, Term chance) {
+  if (die < rule.dice.size()) {
+    for (const Face& face : odds.faces[die]) {
+      dice()[die] = static_cast<double>(face.pips);
+      add_branches(rule, odds, die + 1, slots().tape().multiply(chance, face.chance));
+    }
+    return;
+  }
+  const auto drawn = lottery_.draw_up(rule.outcomes, rule.outcomes_location, values_, chance);
+  for (std::uint32_t outcome = 0; outcome < drawn.size(); ++outcome) {
+    const std::optional<SlotId> slot = drawn[outcome];
+    if (!slot) continue;
+    odds.branches.push_back({outcome, *slot});
+    odds.pips.insert(odds.pips.end(), dice(), dice() + rule.dice.size());
   }
 }
 

@@ -20,29 +20,31 @@ class Referee final : public Rules {
   void expand(State from, Moves& moves) override;
 
  private:
-  /// A roll of the dice and an outcome, which together have a chance above 0.
+  /// An outcome of one roll of the dice, which together have a chance above 0.
   struct Branch {
-    std::uint32_t roll;
     std::uint32_t outcome;
     SlotId slot;
   };
 
   /// What is known of one rule at this point.
   struct Odds {
-    std::vector<Term> roll_chances;
-    std::vector<double> pips;  ///< By roll, then die.
     /// The values of the rule's `odds_variables` that have been met, and the branches of each.
     StateTable keys;
-    std::vector<std::uint32_t> first_branch{0};
+    std::vector<std::vector<Face>> faces;  ///< By die, as last rolled.
+    std::vector<std::size_t> first_branch{0};
     std::vector<Branch> branches;
+    std::vector<double> pips;  ///< By branch, then die.
   };
 
-  Odds roll_dice(const Rule& rule, std::size_t max_rolls);
   bool holds(const Expr& condition, std::string_view what, std::string_view name = {}) const;
   void find_rules();
   void apply(const Rule& rule, Odds& odds, State from, Moves& moves);
-  std::span<const Branch> branches(const Rule& rule, Odds& odds, State from);
-  void show_roll(const Rule& rule, const Odds& odds, std::size_t roll);
+  /// The first of the state's branches among `odds.branches`, and the one after its last.
+  std::pair<std::size_t, std::size_t> find_branches(const Rule& rule, Odds& odds, State from);
+  void find_faces(const Rule& rule, Odds& odds);
+  /// Adds the branches of every way in which the dice from `die` on can fall.
+  void add_branches(const Rule& rule, Odds& odds, std::size_t die, Term chance);
+  double* dice() { return values_.data() + book_.variables.size(); }
   std::int64_t value_of(const Assignment& assignment) const;
   std::string roll_text(const Rule& rule) const;
   std::string move_text(const Rule& rule, std::size_t outcome) const;
@@ -54,9 +56,9 @@ class Referee final : public Rules {
   std::size_t branches_kept_ = 0;
   // Scratch:
   std::vector<double> values_;  ///< The state, then the dice.
+  bool rolled_ = false;         ///< Whether those dice are the current rule's.
   std::vector<std::size_t> applying_;
   std::vector<std::int64_t> key_;
-  std::vector<Branch> fresh_;
   std::vector<std::int64_t> next_;
 };
 

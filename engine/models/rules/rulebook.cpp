@@ -101,7 +101,7 @@ class RulebookReader {
     Locals locals = state_;
     for (const Value& entry : named_entries(table, "roll", "a die", kMaxDice, "{ d = \"d6\" }")) {
       declare(entry);
-      rule.dice.push_back({entry.key, Die(entry, scope_)});
+      rule.dice.push_back({entry.key, Die(entry, scope_, state_)});
       locals.variables.push_back(entry.key);
       dice_.insert(entry.key);
     }
@@ -183,7 +183,11 @@ class RulebookReader {
         return (outcome.chance && outcome.chance->reads_variable(variable)) ||
                std::ranges::any_of(outcome.costs, cost_reads);
       };
-      if (std::ranges::any_of(rule.outcomes, reads)) rule.odds_variables.push_back(variable);
+      bool is_read = std::ranges::any_of(rule.outcomes, reads);
+      for (NamedDie& named : rule.dice) {
+        if (named.die.reads_variable(variable)) is_read = named.reads_state = true;
+      }
+      if (is_read) rule.odds_variables.push_back(variable);
     }
   }
 

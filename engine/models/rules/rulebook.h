@@ -23,6 +23,7 @@ struct Effect {
 struct NamedDie {
   std::string name;
   Die die;
+  bool reads_state = false;
 };
 
 /// A rule's expressions read the state's variables, and then its dice.
@@ -35,7 +36,7 @@ struct Rule {
   std::vector<Outcome> outcomes;
   Location outcomes_location;
   std::vector<Effect> effects;  ///< By outcome.
-  /// The state variables on which its chances and costs depend.
+  /// The state variables on which its dice, chances and costs depend.
   std::vector<std::size_t> odds_variables;
 };
 

@@ -189,6 +189,14 @@ Metric parse_metric(std::string_view name, const Vocabulary& vocabulary, const L
       throw InputError(location, "ask for {} with `method = \"simulate\"`, which gives {}",
                        ticked(name.substr(4)), ticked(name));
     }
+    Vocabulary as_counters = vocabulary;
+    as_counters.counters = vocabulary.variables;
+    if (const std::optional<Metric> meant = match(name, as_counters)) {
+      throw InputError(location,
+                       "{0} needs a counter, but `{1}` is a state variable; add its changes to a "
+                       "counter with `cost`, or ask for its distribution, as in `after_100_{1}`",
+                       ticked(name), vocabulary.variables[meant->subject]);
+    }
     throw InputError(location, "this model has no metric {}; {}", ticked(name),
                      suggestion(name == "median" ? "p50" : name, sample_names(vocabulary)));
   }

@@ -35,8 +35,8 @@ Rational fractions_of(const Job& job, const std::stop_token& stop) {
                                       answers.means[c]);
     }
     rational.fractions.emplace_back("finish", answers.finish);
-    for (std::size_t e = 0; e < answers.endings.size(); ++e) {
-      if (e >= words.endings.size() && answers.endings.size() == 1) break;
+    // The chance of a sole ending is `finish`.
+    for (std::size_t e = 0; e < answers.endings.size() && answers.endings.size() > 1; ++e) {
       rational.fractions.emplace_back(
           e < words.endings.size() ? "end_" + words.endings[e] : fmt::format("win[{}]", e + 1),
           answers.endings[e]);
@@ -111,6 +111,7 @@ Explanation explain(const Config& config, const Request& request) {
                           .kind = std::string(job.family().kind),
                           .model = variant->model->describe(one.inputs(0)),
                           .notes = job.caveats(),
+                          .endless = job.questions().vocabulary.endless,
                           .seconds_per_turn = job.analysis().seconds_per_turn};
   if (request.metric)
     parse_metric(*request.metric, job.questions().vocabulary, Location::of("--metric"));
@@ -129,8 +130,8 @@ Explanation explain(const Config& config, const Request& request) {
   }
   explanation.sensitive_metric = request.metric.value_or(main_metric(job));
   if (!explanation.sensitive_metric.empty()) {
-    explanation.sensitivity =
-        rank_parameters(job.config(), explanation.sensitive_metric, request.stop);
+    explanation.sensitivity = rank_parameters(job.config(), explanation.sensitive_metric,
+                                              request.stop, &explanation.notes);
   }
   if (request.rational) explanation.rational = fractions_of(job, request.stop);
   return explanation;

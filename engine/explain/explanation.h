@@ -18,6 +18,7 @@ namespace oddsmith::explain {
 
 struct Figure {
   std::string name;
+  std::string meaning;
   double value = kNaN;
   double standard_error = kNaN;
   Series series;           ///< Instead of `value`, if the metric has a dimension.
@@ -121,6 +122,7 @@ struct Explanation {
   std::vector<std::string> notes;
   Status status = Status::kOk;
   bool simulated = false;
+  bool endless = false;  ///< The model has no ending.
   std::string unit;
   std::optional<double> seconds_per_turn;
   std::vector<Figure> metrics;

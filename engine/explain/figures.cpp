@@ -13,6 +13,8 @@ namespace {
 /// A longer game, or one whose length is no whole number, is shown in bins.
 constexpr double kMostTurnsShown = 2000;
 constexpr int kBins = 50;
+constexpr int kBinsOfTime = 150;
+constexpr std::string_view kSimulated = "simulated ";
 
 struct Findings {
   std::vector<Figure> figures;
@@ -37,8 +39,10 @@ Findings find(Config config, std::span<const std::string> names, bool simulated,
   found.reason = block.reasons[static_cast<std::size_t>(found.status)].value_or(Reason{}).text;
   for (const Metric& metric : job.questions().metrics) {
     const std::size_t column = metric.column != kNoColumn ? metric.column : metric.sim_column;
-    Figure& figure =
-        found.figures.emplace_back(Figure{.name = metric.name, .is_length = is_length(metric)});
+    std::string_view meaning = job.questions().columns[column].meaning;
+    if (meaning.starts_with(kSimulated)) meaning.remove_prefix(kSimulated.size());
+    Figure& figure = found.figures.emplace_back(Figure{
+        .name = metric.name, .meaning = std::string(meaning), .is_length = is_length(metric)});
     if (block.numbers[column].empty()) {
       figure.series = block.series[column][0];
       continue;
@@ -58,7 +62,9 @@ std::vector<std::string> usual_metrics(const Questions& questions) {
                                  "p99", "p99.9", "max", "mean_if_finished"});
     if (words.real_counters.empty()) names.insert(names.begin() + 4, "mode");
     if (words.has_seats) names.emplace_back("win");
-    for (const std::string& ending : words.endings) names.push_back("end_" + ending);
+    for (const std::string& ending : words.endings) {
+      if (words.endings.size() > 1) names.push_back("end_" + ending);
+    }
     for (const std::string& counter : std::span(words.counters).subspan(1))
       names.push_back("mean_" + counter);
   }
@@ -78,10 +84,11 @@ double round_width(double least) {
 std::string within(double length) { return fmt::format("within_{}", readable(length, 15)); }
 
 /// The names that ask for the distribution up to `last`, whose lengths are put into `distribution`.
-std::vector<std::string> distribution_metrics(double last, bool by_turn,
+std::vector<std::string> distribution_metrics(double last, bool by_turn, bool is_time,
                                               Distribution& distribution) {
   if (by_turn) return {"pmf"};
-  distribution.width = round_width(last / kBins);
+  const double unit = is_time && last > 600 ? 60 : 1;
+  distribution.width = unit * round_width(last / unit / (is_time ? kBinsOfTime : kBins));
   std::vector<std::string> names;
   for (double bin = 1; (bin - 1) * distribution.width < last; ++bin) {
     distribution.lengths.push_back(bin * distribution.width);
@@ -102,7 +109,8 @@ void add_distribution(const Job& job, const std::stop_token& stop, Explanation& 
                                 figure.value == std::floor(figure.value);
                        });
   Distribution distribution;
-  std::vector<std::string> names = distribution_metrics(last, by_turn, distribution);
+  std::vector<std::string> names =
+      distribution_metrics(last, by_turn, explanation.kind == "race", distribution);
   const bool has_shortest =
       !explanation.simulated && std::isfinite(least) && explanation.kind != "race";
   if (has_shortest) names.push_back(within(least));
@@ -135,11 +143,31 @@ bool lacks_exact_answers(const Job& job, const std::vector<std::string>& names,
   return Job(std::move(config), stop).method() == Method::kSimulate;
 }
 
+/// The usual metrics may need simulation where the config's own do not, as in a passive race.
+void prefer_exact_answers(const Job& job, const std::stop_token& stop, Explanation& explanation) {
+  std::vector<std::string> own, exact;
+  for (const Metric& metric : job.questions().metrics) {
+    if (std::ranges::count(explanation.metrics, metric.name, &Figure::name) > 0)
+      own.push_back(metric.name);
+  }
+  if (own.empty() || lacks_exact_answers(job, own, stop)) return;
+  for (const Figure& figure : find(job.config(), own, false, stop).figures) {
+    const auto known = std::ranges::find(explanation.metrics, figure.name, &Figure::name);
+    if (known == explanation.metrics.end() || std::isnan(figure.value)) continue;
+    *known = figure;
+    exact.push_back(figure.name);
+  }
+  if (exact.empty()) return;
+  explanation.notes.push_back(
+      fmt::format("Exact: {}. The other metrics are simulated.", join(exact, ", ")));
+}
+
 }  // namespace
 
 void add_figures(const Job& job, const std::stop_token& stop, Explanation& explanation) {
   const std::vector<std::string> names = usual_metrics(job.questions());
-  explanation.simulated = lacks_exact_answers(job, names, stop);
+  const bool has_no_method = lacks_exact_answers(job, names, stop);
+  explanation.simulated = has_no_method;
   Findings found = find(job.config(), names, explanation.simulated, stop);
   if (found.status == Status::kInvalid) throw error_from_reason(found.reason);
   const auto is_unanswered = [](const Figure& figure) {
@@ -158,6 +186,7 @@ void add_figures(const Job& job, const std::stop_token& stop, Explanation& expla
         fmt::format("{}: {}", kStatusNames[static_cast<std::size_t>(found.status)], found.reason));
   }
   explanation.metrics = std::move(found.figures);
+  if (has_no_method) prefer_exact_answers(job, stop, explanation);
   add_distribution(job, stop, explanation);
 }
 

@@ -181,6 +181,7 @@ std::string to_json(const Explanation& explanation) {
             {"notes", json_of(explanation.notes)},
             {"status", kStatusNames[static_cast<std::size_t>(explanation.status)]},
             {"simulated", explanation.simulated},
+            {"endless", explanation.endless},
             {"unit", explanation.unit}};
   add(json, "seconds_per_turn", explanation.seconds_per_turn);
   add_metrics(json, explanation.metrics);

@@ -37,6 +37,11 @@ void Page::line(std::string_view text) {
 void Page::table(Rows rows, std::size_t most) {
   const std::size_t left_out = rows.size() - std::min(rows.size(), most + 1);
   rows.resize(rows.size() - left_out);
+  for (std::size_t column = rows[0].size(); column-- > 0;) {
+    const auto is_filled = [&](const auto& row) { return !row[column].empty(); };
+    if (std::any_of(rows.begin() + 1, rows.end(), is_filled)) continue;
+    for (auto& row : rows) row.erase(row.begin() + static_cast<std::ptrdiff_t>(column));
+  }
   line(aligned_table(rows));
   if (left_out > 0) line(fmt::format("... and {} more in `--format json`", with_commas(left_out)));
 }

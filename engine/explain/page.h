@@ -14,7 +14,8 @@ class Page {
  public:
   void title(std::string_view text);
   void line(std::string_view text);
-  /// The first row is the header. Past `most` rows, the rest are only counted.
+  /// The first row is the header. Past `most` rows, the rest are only counted. A column with
+  /// nothing under its header is left out.
   void table(Rows rows, std::size_t most);
   /// One bar for each label, the longest filling the width.
   void bars(std::span<const std::string> labels, std::span<const double> sizes,

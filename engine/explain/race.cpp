@@ -8,9 +8,10 @@ constexpr std::size_t kMaxPresses = 10'000;
 constexpr std::size_t kMaxBalls = 2000;
 
 Step step_of(const race::TracedBall& traced) {
+  const double offset = traced.ball.offset;
   std::string move =
-      fmt::format("phase {}, {} {} p off line", traced.phase,
-                  traced.ball.is_energy ? "energy" : "obstacle", readable(traced.ball.offset, 3));
+      fmt::format("phase {}: {} {}", traced.phase, traced.ball.is_energy ? "energy" : "obstacle",
+                  offset == 0 ? "dead ahead" : fmt::format("{:.1f} p off line", std::abs(offset)));
   if (traced.ball.slips) move += ", slips";
   if (traced.passage.steered) move += ", steers";
   if (traced.passage.brakes > 0)
@@ -19,8 +20,8 @@ Step step_of(const race::TracedBall& traced) {
           : traced.passage.touched ? ", hit"
                                    : ", missed";
   return {static_cast<double>(traced.number), move,
-          fmt::format("{:.1f} s, {:.2f} km, {:.1f} p/s, energy {:.0f}%", traced.time, traced.km,
-                      traced.speed, 100 * traced.energy)};
+          fmt::format("at {:.1f} s and {:.2f} km: {:.1f} p/s, energy {:.0f}%", traced.time,
+                      traced.km, traced.speed, 100 * traced.energy)};
 }
 
 Trace trace_of(const race::Trace& played) {
@@ -36,11 +37,11 @@ Trace trace_of(const race::Trace& played) {
 Trace trace_of(const std::vector<race::Press>& presses) {
   Trace trace{.ended = "the script is over"};
   for (const race::Press& press : std::span(presses).first(std::min(presses.size(), kMaxBalls))) {
-    trace.moves.push_back(
-        {static_cast<double>(press.number),
-         std::string(race::kKeyNames[static_cast<std::size_t>(press.key)]),
-         fmt::format("{} s, at ({}, {}), speed ({}, {})", readable(press.time), readable(press.x),
-                     readable(press.y), readable(press.vx), readable(press.vy))});
+    trace.moves.push_back({static_cast<double>(press.number),
+                           std::string(race::kKeyNames[static_cast<std::size_t>(press.key)]),
+                           fmt::format("at {} s: place ({}, {}), speed ({}, {})",
+                                       readable(press.time), readable(press.x), readable(press.y),
+                                       readable(press.vx), readable(press.vy))});
   }
   if (presses.size() > kMaxBalls) trace.ended = "not over after " + counted(kMaxBalls, "key");
   return trace;

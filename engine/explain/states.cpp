@@ -23,8 +23,9 @@ const BoardRules* lone_token(const Game& game) {
   return board != nullptr && board->token_count() == 1 ? board : nullptr;
 }
 
-/// The start, and then the other states in the order of their cells or variables.
-std::vector<StateId> listed_states(const Game& game, const Visits& visits) {
+/// The start, and then the other states in the order of their cells or variables. The variables of
+/// loot mean nothing to a reader, so its states come in the order of progress.
+std::vector<StateId> listed_states(const Game& game, const Visits& visits, bool is_loot) {
   std::vector<StateId> states = visits.components.states;
   std::erase(states, game.graph().start);
   if (states.size() >= kMaxListed) {
@@ -40,6 +41,10 @@ std::vector<StateId> listed_states(const Game& game, const Visits& visits) {
   }
   states = {game.graph().start};
   for (const auto& [values, state] : by_values) states.push_back(state);
+  if (is_loot) {
+    std::ranges::stable_sort(std::span(states).subspan(1), std::greater(),
+                             [&](StateId state) { return visits.turns_left[index(state)]; });
+  }
   return states;
 }
 
@@ -84,7 +89,7 @@ std::string way_of(const Game& game, StateId from, std::size_t edge, const Game:
               : fmt::format("by the ladder on {}", jumps.back()));
 }
 
-std::vector<Finish> finishes_of(const Game& game, const Visits& visits) {
+std::vector<Finish> finishes_of(const Game& game, const Visits& visits, bool is_loot) {
   const StateGraph& graph = game.graph();
   std::map<std::string, double> ways;
   for (const StateId state : visits.components.states) {
@@ -93,7 +98,9 @@ std::vector<Finish> finishes_of(const Game& game, const Visits& visits) {
     for (std::size_t e = 0; e < edges.size(); ++e) {
       if (!graph.has_ended(edges[e].to)) continue;
       if (!told) told = game.tell(state);
-      ways[way_of(game, state, e, *told)] += visits.mean[index(state)] * game.chance(edges[e]);
+      const std::string way =
+          is_loot ? told->moves.story(told->first + e) : way_of(game, state, e, *told);
+      ways[way] += visits.mean[index(state)] * game.chance(edges[e]);
     }
   }
   std::vector<Finish> finishes;
@@ -136,7 +143,8 @@ Whereabouts whereabouts_of(const Game& game, std::span<const StateId> states, bo
 }  // namespace
 
 void add_states(const Game& game, const Visits& visits, Explanation& explanation) {
-  const std::vector<StateId> states = listed_states(game, visits);
+  const bool is_loot = explanation.kind == "loot";
+  const std::vector<StateId> states = listed_states(game, visits, is_loot);
   explanation.state_count = visits.components.states.size();
   const bool lists_all = states.size() == explanation.state_count;
   for (const StateId state : states) explanation.states.push_back(facts_of(state, game, visits));
@@ -152,7 +160,7 @@ void add_states(const Game& game, const Visits& visits, Explanation& explanation
     for (std::size_t i = 0; i < states.size(); ++i)
       explanation.states[i].visits_variance = variances[i];
   }
-  explanation.finishes = finishes_of(game, visits);
+  explanation.finishes = finishes_of(game, visits, is_loot);
   explanation.positions = whereabouts_of(game, states, lists_all);
 }
 

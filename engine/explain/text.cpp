@@ -17,24 +17,30 @@ std::string with_sign(double value, int digits) {
   return (value > 0 ? "+" : "") + readable(value, digits);
 }
 
+/// Whether it only says again what another figure does.
+bool is_redundant(const Figure& figure, const Explanation& all) {
+  if (figure.name == "mean_if_finished") return all.metric("finish") == 1;
+  if (figure.name == "mean_rolls")
+    return std::abs(figure.value - all.metric("mean")) <= kTie * figure.value;
+  return figure.name == "win" && figure.series.labels.size() == 1;
+}
+
 void write_metrics(const Explanation& all, Page& page) {
   page.title(fmt::format("Metrics, {}; lengths are in {}", all.simulated ? "simulated" : "exact",
                          all.unit));
-  Rows rows{{"metric", "value", all.simulated ? "standard error" : "",
-             all.seconds_per_turn ? "playing time" : ""}};
+  Rows rows{{"metric", "value", "standard error", "playing time", "meaning"}};
   for (const Figure& figure : all.metrics) {
-    const bool repeats = figure.name == "mean_if_finished" && all.metric("finish") == 1;
-    if (repeats || (figure.name == "win" && figure.series.labels.size() == 1)) continue;
+    if (is_redundant(figure, all)) continue;
     for (std::size_t i = 0; i < std::min(figure.series.labels.size(), kMany); ++i) {
       rows.push_back({fmt::format("{}[{}]", figure.name, figure.series.labels[i]),
-                      precise(figure.series.values[i])});
+                      precise(figure.series.values[i]), "", "", i == 0 ? figure.meaning : ""});
     }
     if (!figure.series.labels.empty()) continue;
     const bool timed = figure.is_length && all.seconds_per_turn && std::isfinite(figure.value);
-    rows.push_back(
-        {figure.name, readable(figure.value, all.simulated ? 6 : 12),
-         std::isnan(figure.standard_error) ? "" : readable(figure.standard_error, 2),
-         timed ? readable_duration(figure.value * all.seconds_per_turn.value_or(0)) : ""});
+    rows.push_back({figure.name, readable(figure.value, all.simulated ? 6 : 12),
+                    figure.standard_error > 0 ? readable(figure.standard_error, 2) : "",
+                    timed ? readable_duration(figure.value * all.seconds_per_turn.value_or(0)) : "",
+                    figure.meaning});
   }
   page.table(rows, 10 * kMany);
 }
@@ -45,7 +51,7 @@ void write_distribution(const Distribution& distribution, const std::string& uni
     return static_cast<std::size_t>(
         std::ranges::upper_bound(cumulative, share * cumulative.back()) - cumulative.begin());
   };
-  const std::size_t first = position(0), last = std::min(position(0.99), cumulative.size() - 1);
+  const std::size_t first = position(1e-4), last = std::min(position(0.99), cumulative.size() - 1);
   if (first > last) return;
   const std::size_t step = (last - first) / kBars + 1;
   const bool by_turn = distribution.lengths[0] == 0;
@@ -67,8 +73,24 @@ void write_distribution(const Distribution& distribution, const std::string& uni
 void write_moves(const std::vector<Step>& moves, const std::string& first, std::size_t most,
                  Page& page) {
   Rows rows{{first, "move", "then"}};
-  for (const Step& step : moves) rows.push_back({readable(step.turn), step.move, step.state});
+  for (auto step = moves.begin(); step != moves.end();) {
+    const auto next = std::find_if(step, moves.end(), [&](const Step& other) {
+      return other.move != step->move || other.state != step->state;
+    });
+    const std::string repeats = next - step > 1 ? fmt::format(", {} times", next - step) : "";
+    rows.push_back({readable(std::prev(next)->turn), step->move + repeats, step->state});
+    step = next;
+  }
   if (!moves.empty()) page.table(rows, most);
+}
+
+void write_shortest(const Shortest& shortest, std::string unit, Page& page) {
+  if (shortest.length == 1) unit.pop_back();
+  const double one_in = 1 / shortest.chance;
+  page.title(
+      fmt::format("Shortest game: {} {}, {}", readable(shortest.length), unit,
+                  std::isfinite(one_in) ? "1 in " + readable(one_in) : "all but impossible"));
+  write_moves(shortest.moves, "turn", kBars, page);
 }
 
 void write_board(const BoardFacts& board, Page& page) {
@@ -99,36 +121,47 @@ void write_states(const Explanation& all, Page& page) {
   std::erase_if(states, [](const StateFacts& facts) { return !facts.ending.empty(); });
   const bool chooses = !std::isnan(all.states[0].value);
   const bool abridges = states.size() > kAllStates;
+  if (states.empty() || (all.endless && !chooses)) return;
   if (abridges)
     std::stable_sort(states.begin() + 1, states.end(),
                      [](const auto& a, const auto& b) { return a.visits > b.visits; });
   page.title(fmt::format("{}{}{}", counted(all.state_count, "state"),
                          chooses ? " under best play" : "", abridges ? "; the most visited" : ""));
-  Rows rows{{"state", "turns left", "visits", "variance", chooses ? "best choice" : "",
-             chooses ? "value" : ""}};
+  Rows rows{{"state", "turns left", "visits a game", "their variance", "best choice", "value"}};
   for (const StateFacts& facts : states) {
     rows.push_back({facts.state, precise(facts.turns_left), precise(facts.visits),
                     precise(facts.visits_variance), facts.choice, precise(facts.value)});
   }
-  page.table(rows, abridges ? kMany : kAllStates);
+  page.table(rows, abridges ? kBars : kAllStates);
 }
 
-void write_endings(const Explanation& all, Page& page) {
-  if (!all.finishes.empty()) {
-    page.title("Ways of finishing");
-    Rows rows{{"way", "chance"}};
-    for (const Finish& finish : all.finishes)
-      rows.push_back({finish.way, readable(finish.chance, 9)});
-    page.table(rows, kFew);
-  }
-  if (all.closed_classes.empty()) return;
+void write_finishes(const std::vector<Finish>& finishes, Page& page) {
+  page.title("Ways of finishing");
+  Rows rows{{"way", "chance"}};
+  for (const Finish& finish : finishes) rows.push_back({finish.way, readable(finish.chance, 9)});
+  page.table(rows, kFew);
+}
+
+void write_shares(const ClosedClass& closed, Page& page) {
+  page.title("In the long run, the commonest states");
+  Rows rows{{"state", "share of moves"}};
+  for (std::size_t i = 0; i < closed.states.size(); ++i)
+    rows.push_back({closed.states[i], precise(closed.shares[i])});
+  page.table(rows, kBars);
+}
+
+void write_steady_states(const Explanation& all, Page& page) {
+  const std::string trap = all.endless ? "play goes on here" : "a trap: it never ends";
   page.title("Steady states");
   Rows rows{{"where", "what", "chance"}};
   for (const ClosedClass& closed : all.closed_classes) {
     rows.push_back(
         {closed.states[0] + (closed.size > 1 ? fmt::format(" and {} more", closed.size - 1) : ""),
-         closed.trap ? "a trap: it never ends" : "an ending", readable(closed.chance, 9)});
+         closed.trap ? trap : "an ending", readable(closed.chance, 9)});
   }
+  // Traps come first, or many endings could hide one.
+  std::stable_partition(rows.begin() + 1, rows.end(),
+                        [&](const auto& row) { return row[1] == trap; });
   page.table(rows, kFew);
   if (all.eigenvalue) page.line("largest eigenvalue below 1: " + precise(*all.eigenvalue));
   if (!all.positions) return;
@@ -138,10 +171,12 @@ void write_endings(const Explanation& all, Page& page) {
 }
 
 void write_items(const std::vector<LootItemReport>& items, Page& page) {
-  page.title("Items, for each one of their kinds");
+  const bool has_kinds =
+      std::ranges::any_of(items, [](const auto& item) { return item.kinds > 1; });
+  page.title("Items");
   Rows rows{{"item", "kinds", "chance a draw", "last one missing", "spare copies"}};
   for (const LootItemReport& item : items) {
-    rows.push_back({item.name, std::to_string(item.kinds), percent(item.chance),
+    rows.push_back({item.name, has_kinds ? std::to_string(item.kinds) : "", percent(item.chance),
                     percent(item.last_missing), readable(item.spare_copies)});
   }
   page.table(rows, kMany);
@@ -181,13 +216,14 @@ void write_race(const RaceFacts& race, Page& page) {
 }
 
 void write_sensitivity(const Explanation& all, Page& page) {
-  page.title(fmt::format("What 1% more of each parameter does to {}", all.sensitive_metric));
-  Rows rows{{"parameter", "value", "change"}};
+  Rows rows{{"parameter", "value", "change", "standard error"}};
   for (const Sensitivity& effect : all.sensitivity) {
-    rows.push_back(
-        {effect.name, readable(effect.value), with_sign(effect.change, 4),
-         std::isnan(effect.standard_error) ? "" : "± " + readable(effect.standard_error, 2)});
+    if (effect.change == 0) continue;
+    rows.push_back({effect.name, readable(effect.value), with_sign(effect.change, 4),
+                    std::isnan(effect.standard_error) ? "" : readable(effect.standard_error, 2)});
   }
+  if (rows.size() == 1) return;
+  page.title(fmt::format("What 1% more of each parameter does to {}", all.sensitive_metric));
   page.table(rows, kFew);
 }
 
@@ -209,17 +245,15 @@ std::string to_text(const Explanation& all) {
   for (const std::string& line : all.model) page.line(line);
   write_metrics(all, page);
   if (all.distribution) write_distribution(*all.distribution, all.unit, page);
-  if (all.shortest) {
-    page.title(fmt::format("Shortest game: {} {}, 1 in {}", readable(all.shortest->length),
-                           all.unit, readable(1 / all.shortest->chance)));
-    write_moves(all.shortest->moves, "turn", kBars, page);
-  }
+  if (all.shortest) write_shortest(*all.shortest, all.unit, page);
   if (all.board) write_board(*all.board, page);
   if (!all.items.empty()) write_items(all.items, page);
   if (all.race) write_race(*all.race, page);
-  write_endings(all, page);
+  if (!all.finishes.empty()) write_finishes(all.finishes, page);
+  if (!all.closed_classes.empty()) write_steady_states(all, page);
+  if (all.endless && all.closed_classes.size() == 1) write_shares(all.closed_classes[0], page);
   if (!all.states.empty()) write_states(all, page);
-  if (!all.sensitivity.empty()) write_sensitivity(all, page);
+  write_sensitivity(all, page);
   if (all.trace) {
     page.title("One game");
     write_moves(all.trace->moves, all.race ? "number" : "turn", all.trace->moves.size(), page);

@@ -110,6 +110,7 @@ def _shaded(axes: Axes, board: Board, by_cell: Array, shades: Colormap, inches: 
 def visits(facts: Fields) -> Axes:
     board = Board(facts)
     axes = plots.panel(board.height(6))
+    axes.figure.set_figwidth(7)
     _shaded(axes, board, reals(facts["visits"]), VISITS, 6)
     axes.set_title("Visits: the turns of a game that begin on each cell")
     return axes
@@ -119,6 +120,7 @@ def _outlook(facts: Fields) -> Html:
     board, jumps = Board(facts), facts["jumps"]
     inches = 3.6 if jumps else 6
     panels = plots.panels(2 if jumps else 1, height=board.height(inches))
+    panels[0].figure.set_figwidth(plots.WIDTH if jumps else 7)
     _shaded(panels[0], board, reals(facts["turns_left"]), _TURNS_LEFT, inches)
     panels[0].set_title("Turns left from each cell")
     caption = "The turns that a token on each cell still needs, on average."

@@ -10,7 +10,7 @@ from .markup import Html, join, remark, table
 
 _MOST_PIXELS = 200
 _MOST_NAMED = 12
-_MOST_CHOICES = 20
+_MOST_CHOICES = 16
 
 
 def mark_states(axis: Any, states: list[Fields]) -> None:
@@ -35,11 +35,12 @@ def _matrix(axes: Axes, states: list[Fields], moves: list[Fields]) -> str:
     axes.set(xlabel=f"to {noun}", ylabel=f"from {noun}", title="Transition matrix")
     mark_states(axes.xaxis, states)
     mark_states(axes.yaxis, states)
-    caption = f"The chance of each move between the {len(states):,} states"
+    if noun == "state" and len(states) <= _MOST_NAMED:
+        plots.name_ticks(axes.yaxis, range(len(states)),
+                         [f"{i}: {state['state']}" for i, state in enumerate(states, 1)], 32)
+    caption = f"The chance of each move between the {len(states):,} states, from the start down"
     if pooled > 1:
         caption += f"; a dot is the likeliest move between two groups of {pooled:,}"
-    if noun == "state" and len(states) <= _MOST_NAMED:
-        caption += " (" + "; ".join(f"{i}: {s['state']}" for i, s in enumerate(states, 1)) + ")"
     return caption + ". "
 
 

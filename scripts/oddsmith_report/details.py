@@ -47,9 +47,9 @@ class Details:
         return math.nan if isinstance(value, dict) else real(value)
 
     def metric_text(self, name: str, is_chance: bool = False) -> str:
-        if is_chance and self["simulated"] and self.metric(name) == 0:
-            return "never seen"
         error = real((self["standard_errors"] or {}).get(name))
+        if is_chance and self.metric(name) == 0 and not math.isnan(error):
+            return "never seen"
         return words.estimate(self.metric(name), error, is_chance)
 
     def length_text(self, length: float) -> str:

@@ -84,7 +84,7 @@ def _picture(found: Comparison) -> Html:
                  color=[plots.RED if c.verdict >= Verdict.UP else plots.MUTED for c in changes])
     plots.name_rows(values, [_where(found, change) for change in changes])
     gaps.tick_params(axis="y", length=0)
-    for axes, heading in (values, found.metric.name), (gaps, "after less before"):
+    for axes, heading in (values, found.metric.title), (gaps, "After less before"):
         plots.title(axes, heading, 30)
         plots.number_ticks(axes.xaxis, found.metric.is_chance)
     plots.legend_beside(gaps, marks)

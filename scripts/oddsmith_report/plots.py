@@ -155,7 +155,9 @@ def picture(axes: Axes, caption: str) -> Html:
         if any("missing from" in str(complaint.message) for complaint in complaints):
             drawn = _svg(axes.figure, "none")
     source = Html("data:image/svg+xml;base64," + base64.b64encode(drawn).decode())
-    return tag("figure", tag("img", src=source, alt=caption), tag("figcaption", caption))
+    width = f"{axes.figure.get_figwidth() / WIDTH:.0%}"
+    return tag("figure", tag("img", src=source, alt=caption, width=width),
+               tag("figcaption", caption))
 
 
 def bars(names: Sequence[str], values: Array, texts: Sequence[str], colours: Any = BLUE) -> Axes:

@@ -27,13 +27,16 @@ def _distribution(details: Details) -> Html:
     so_far.plot(np.append(0, lengths), np.append(0, cumulative), color=plots.BLUE,
                 drawstyle="default" if is_binned else "steps-post")
     plots.title(so_far, "Games that are over by then")
-    for name, share, drop in ("p50", 0.5, -10), ("p90", 0.9, -11), ("p99", 0.99, -12):
+    for name, share in ("p50", 0.5), ("p90", 0.9), ("p99", 0.99):
         if (length := details.metric(name) / scale) <= lengths[-1]:
             each.axvline(length, color=plots.RED, linewidth=0.9, linestyle=":")
             so_far.plot(length, share, "o", color=plots.RED, markersize=5)
-            so_far.annotate(f"{share:.0%} by {words.number(length, 3)}", (length, share), (6, drop),
-                            textcoords="offset points").set_in_layout(False)
-    so_far.set(ylim=(0, 1.04), xlim=(0, edges[-1] + 0.08 * edges[-1]))
+            offset, side = ((6, -11), "left") if length < 0.7 * edges[-1] else ((-6, 2), "right")
+            so_far.annotate(f"{share:.0%} by {words.number(length, 3)}", (length, share), offset,
+                            textcoords="offset points", ha=side).set_in_layout(False)
+    # A long game, such as filling an album, would leave the left half empty.
+    first = edges[np.argmax(cumulative > 1e-6)]
+    so_far.set(ylim=(0, 1.08), xlim=(0.9 * first if first > edges[-1] / 4 else 0, 1.03 * edges[-1]))
     for axes in each, so_far:
         axes.set_xlabel(unit)
         plots.number_ticks(axes.xaxis, whole=not is_binned)
@@ -71,7 +74,7 @@ def _series(result: Result, details: Details) -> Html:
         axes.set_xlabel(words.shortened(metric.own_axes[0].name, 40))
         plots.number_ticks(axes.xaxis, whole=True)
         plots.number_ticks(axes.yaxis, metric.is_chance)
-        pictures.append(plots.picture(axes, f"{metric.name}: the {metric.meaning}."))
+        pictures.append(plots.picture(axes, f"{metric.title}."))
     return join(pictures)
 
 
@@ -92,21 +95,23 @@ def _items(details: Details) -> Html:
                f" {len(items) - len(rows):,} more are left out." if items[_MOST_ROWS:] else "")])
 
 
-def _sensitivity(details: Details) -> Html:
+def _sensitivity(result: Result, details: Details) -> Html:
     found = details["sensitivity"] or {"parameters": []}
     effects = [effect for effect in found["parameters"]
                if 0 < abs(real(effect["change"])) < math.inf][:10]
     if not effects:
         return Html()
-    changes = column(effects, "change")
+    is_chance = any(m.is_chance for m in result.metrics if m.name == found["metric"])
+    scale, unit = (100, ", in percentage points,") if is_chance else (1, "")
+    changes = scale * column(effects, "change")
     texts = [words.signed(change) + (f" ± {words.number(error, 2)}" if error > 0 else "")
-             for change, error in zip(changes, column(effects, "standard_error"))]
+             for change, error in zip(changes, scale * column(effects, "standard_error"))]
     axes = plots.bars([f"{e['name']} = {words.number(real(e['value']))}" for e in effects], changes,
                       texts, np.where(changes > 0, plots.ORANGE, plots.BLUE))
     axes.use_sticky_edges = False
     axes.margins(x=0.2)
-    return plots.picture(axes, f"The change in {found['metric']} when one setting is raised by 1% "
-                         "of its value.")
+    return plots.picture(axes, f"The change in {found['metric']}{unit} when one setting is raised "
+                         "by 1% of its value.")
 
 
 def section(result: Result, details: Details) -> Html:
@@ -116,10 +121,10 @@ def section(result: Result, details: Details) -> Html:
         bullets(details["notes"]),
         part("How long it takes", _distribution(details)),
         part("Who wins", _seats(details)),
-        part("Where it stands", _series(result, details)),
+        part("Where the game stands", _series(result, details)),
         part("The board", board.pictures(details)),
         part("The items", _items(details)),
         part("The race", race.pictures(details)),
         part("Best play", chain.best_play(details)),
-        part("What matters most", _sensitivity(details)),
+        part("What matters most", _sensitivity(result, details)),
         part("From state to state", chain.picture(details))])

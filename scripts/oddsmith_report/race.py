@@ -8,6 +8,8 @@ from .details import Details, Fields, column, real
 from .markup import Html
 
 _MOST_NAMED_PRESSES = 16
+_LEAST_RACING = 0.03
+"""The speeds of fewer races than this share are mostly noise."""
 
 
 def time_scale(longest: float) -> tuple[float, str]:
@@ -58,7 +60,7 @@ def _script(race: Fields) -> Html:
 
 
 def _course(race: Fields) -> Html:
-    samples = race["speed_over_time"]
+    samples = [sample for sample in race["speed_over_time"] if sample["racing"] >= _LEAST_RACING]
     scale, unit = time_scale(real(samples[-1]["time"]))
     times = column(samples, "time") / scale
     low, middle, high = (plots.finite(column(samples, name)) for name in ("p10", "p50", "p90"))

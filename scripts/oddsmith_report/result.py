@@ -89,6 +89,12 @@ class Metric:
     def is_simulated(self) -> bool:
         return "simulated" in self.variables
 
+    @property
+    def title(self) -> str:
+        """Its meaning, and its name unless that adds nothing."""
+        is_plain = self.meaning.startswith(self.name.replace("_", " "))
+        return words.sentence(self.meaning) + ("" if is_plain else f" ({self.name})")
+
     def members(self) -> list["Metric"]:
         """A series as one metric for each of its labels, such as `win[1]`."""
         axis, = self.own_axes

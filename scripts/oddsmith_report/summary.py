@@ -17,7 +17,9 @@ _TROUBLES = {
 
 
 def _card(heading: str, value: str, note: str) -> Html:
-    return tag("div", tag("span", heading), tag("strong", value), tag("small", note), class_="card")
+    value, sign, error = value.partition(" ± ")
+    return tag("div", tag("span", heading), tag("strong", value, tag("small", sign, error)),
+               tag("small", note), class_="card")
 
 
 def _length_cards(details: Details) -> Iterator[Html]:
@@ -56,7 +58,9 @@ def _story(details: Details) -> Iterator[str]:
             yield f"Nobody needs more than {details.length_text(details.metric('max'))}."
     elif math.isinf(typical):
         yield "The typical player never finishes."
-    elif "finish" not in details["metrics"] and details["kind"] != "race":
+    elif "trajectory" in (details["race"] or {}):
+        yield "A key script leaves nothing to chance. This is where it takes the car."
+    elif details["endless"]:
         yield "The game has no end, so it is described by what happens in the long run."
     if finish < 1 - 1e-12:
         yield f"Only {words.percent(finish)} of games ever end."
@@ -85,18 +89,19 @@ def _ranges(result: Result) -> Html:
     for metric in [m for m in metrics[:1] if m not in chosen] + chosen or metrics[:4]:
         extent = survey.extent(metric)
         row = [f"{_HEADLINES[metric.name]} ({metric.name})" if metric.name in _HEADLINES
-               else f"{words.sentence(metric.meaning)} ({metric.name})"]
+               else metric.title]
         for value, point in extent.lowest[0], extent.highest[0]:
             row += [metric.text(value), describe(result.axes, key_at(result.axes, point))]
         rows.append([*row, words.counted(extent.infinite, "points") if extent.infinite else ""])
-    return table([f"Over all {result.points:,} points", "from", "at", "to", "at", "infinite at"],
-                 rows)
+    return table([f"Over all {result.points:,} points", "lowest", "at", "highest", "at",
+                  "infinite at"], rows)
 
 
 def _warnings(result: Result) -> Iterator[Html]:
     for status, trouble in _TROUBLES.items():
         if count := result.count(f"points_{status}"):
-            where = f"{count:,} of the {result.points:,} points" if result.axes else "this point"
+            where = words.so_many_of(count, result.points, "points")
+            where = where if result.axes else "this point"
             first = result.attribute(f"first_{status}_point")
             yield join([tag("b", trouble.format(where)),
                         f" {'The first is' if count > 1 else 'That is'} {first}." if first else "",
@@ -119,6 +124,13 @@ def _assurance(result: Result) -> str:
     return answered + "The answers are exact."
 
 
+def _remarks(result: Result, details: Details) -> Iterator[str]:
+    if details["simulated"] and any(metric.is_exact for metric in result.metrics):
+        yield " The typical and the unlucky players above are simulated."
+    if details["unit"] == "seconds":
+        yield " A time without a unit is in seconds."
+
+
 def section(result: Result, details: Details | None) -> Html:
     parts = []
     if details:
@@ -127,5 +139,5 @@ def section(result: Result, details: Details | None) -> Html:
                   tag("div", *_length_cards(details), *_other_cards(result, details),
                       class_="cards")]
     parts += [_ranges(result), *(tag("div", text, class_="warning") for text in _warnings(result)),
-              paragraph(_assurance(result))]
+              paragraph(_assurance(result), *(_remarks(result, details) if details else []))]
     return join(parts)

@@ -14,7 +14,7 @@ _MOST_CHECKED = 60
 def _values_of(axis: Axis) -> str:
     if axis.size <= 6:
         return f"{axis.name} ({', '.join(axis.label(i) for i in range(axis.size))})"
-    return f"{axis.name} ({axis.size:,} values, {axis.label(0)} to {axis.label(-1)})"
+    return f"{axis.name} ({axis.label(0)} to {axis.label(-1)}, {axis.size:,} in all)"
 
 
 def _introduction(result: Result) -> Html:
@@ -28,7 +28,7 @@ def _introduction(result: Result) -> Html:
         "value of " if len(result.axes) == 1 else "combination of ",
         words.listed([_values_of(axis) for axis in result.axes], 32),
         f", all with {words.listed(fixed)}." if fixed else ".",
-        f" Wherever it has a value, {words.listed(steady)}." if steady else "",
+        f" Throughout, {words.listed(steady)}." if steady else "",
         " With several players, turns are those of one seat: rounds." if has_seats else "")
 
 
@@ -99,8 +99,8 @@ def _series(result: Result, metric: Metric) -> Html:
     plots.number_ticks(axes.xaxis, whole=True)
     plots.number_ticks(axes.yaxis, metric.is_chance)
     plots.legend_beside(axes, marks)
-    plots.title(axes, f"{metric.name}: {metric.meaning}", 70)
-    return plots.picture(axes, f"{metric.name} at {len(marks)} of the {result.points:,} points.")
+    plots.title(axes, metric.title, 70)
+    return plots.picture(axes, f"At {words.so_many_of(len(marks), result.points, 'points')}.")
 
 
 def _agreement(result: Result) -> Html:
@@ -122,13 +122,14 @@ def _agreement(result: Result) -> Html:
         (sweep_plots.error_bars(both, places, simulated, (low, high), plots.RED), "simulated")])
     gaps.axhline(0, color=plots.BLUE, linewidth=1.2)
     sweep_plots.error_bars(gaps, places, simulated - exact, (low - exact, high - exact), plots.RED)
-    for axes, heading in (both, metric.name), (gaps, "simulated less exact"):
+    for axes, heading in (both, metric.title), (gaps, "Simulated less exact"):
         plots.title(axes, heading)
         plots.number_ticks(axes.xaxis, whole=True)
         plots.number_ticks(axes.yaxis, metric.is_chance)
         axes.set_xlabel("points, from the lowest value up")
-    return plots.picture(both, f"Both methods at {len(exact)} of the {result.points:,} points, "
-                         "with 95% error bars. About one in twenty should miss the exact value.")
+    where = words.so_many_of(len(exact), result.points, "points")
+    return plots.picture(both, f"Both methods at {where}, with 95% error bars. About one bar in "
+                         "twenty should miss the exact value.")
 
 
 def section(result: Result) -> Html:

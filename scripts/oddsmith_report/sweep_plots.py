@@ -21,10 +21,6 @@ _MOST_CELLS = 240
 _FAMILY = re.compile(r"(?:mean|min|max|p[\d.]+)(?!_if_finished)(_.+)?|(win)\[.*")
 
 
-def _heading(metric: Metric) -> str:
-    return f"{metric.name}: {metric.meaning}"
-
-
 def _in_pages(count: int, size: int) -> list[slice]:
     """A figure cannot be split across printed pages, so a long one is drawn as several."""
     return [slice(first, first + size) for first in range(0, count, size)]
@@ -83,8 +79,9 @@ def _curve(axes: Axes, metric: Metric, axis: Axis, places: Array, key: Key, colo
     # A value between two gaps has no line to show it.
     gaps = np.isnan(np.pad(values, 1, constant_values=np.nan))
     dotted = (gaps[:-2] & gaps[2:]) | (len(places) <= _MOST_MARKS and metric.is_exact)
-    mark, = axes.plot(places, values, "o-" if axis.is_quantity else "o", color=colour,
-                      markevery=list(dotted), linewidth=1.8 if metric.is_exact else 1)
+    style = "o" if not axis.is_quantity else "o-" if axis.size > 2 else "o:"
+    mark, = axes.plot(places, values, style, color=colour, markevery=list(dotted),
+                      linewidth=1.8 if metric.is_exact else 1)
     if metric.is_simulated:
         some = survey.spread_over(len(places), _MOST_MARKS)
         low, high = (limit[order][some] for limit in metric.interval(key))
@@ -127,7 +124,7 @@ def lines(metrics: list[Metric], axis: Axis) -> Html:
                       _curve(axes, metric, axis, places, {}, colour), metric.name)
                      for metric, colour in zip(family, plots.COLOURS)]
             if len(family) == 1:
-                plots.title(axes, _heading(family[0]))
+                plots.title(axes, family[0].title)
             else:
                 plots.title(axes, _family_heading(family))
                 plots.legend(axes, marks)
@@ -141,8 +138,8 @@ def lines(metrics: list[Metric], axis: Axis) -> Html:
 
 def _family_heading(family: list[Metric]) -> str:
     if family[0].name.startswith("win["):
-        return "chance of winning, by seat"
-    return re.sub(r"^(mean|least|most) | within which .*", "", family[0].meaning)
+        return "Chance of winning, by seat"
+    return words.sentence(re.sub(r"^(mean|least|most) | within which .*", "", family[0].meaning))
 
 
 def _heat_map(axes: Axes, metric: Metric, down: Axis, across: Axis, room: int) -> None:
@@ -161,7 +158,7 @@ def _heat_map(axes: Axes, metric: Metric, down: Axis, across: Axis, room: int) -
         plots.name_ticks(side, named, names, room if axis is across else 18)
         side.set_label_text(words.shortened(axis.name, 30))
     axes.spines[:].set_visible(False)
-    plots.title(axes, _heading(metric), room + 4)
+    plots.title(axes, metric.title, room + 4)
     texts = {cell: metric.text(values[cell], 3) for cell in np.ndindex(*values.shape)
              } if values.shape[0] <= 12 and values.shape[1] <= 12 else {}
     if not texts or (max(map(len, texts.values())) + 1) * values.shape[1] > 1.1 * room:
@@ -212,7 +209,7 @@ def small_multiples(metric: Metric, across: Axis, coloured: Axis, others: list[A
         axes.set_title("\n".join(words.shortened(axis.describe(key[axis.name]), 80 // columns)
                                  for axis in others), size=9, color=plots.MUTED)
     plots.legend_beside(panels[columns - 1], marks)
-    panels[0].figure.suptitle(words.shortened(_heading(metric), 100), x=0.01, ha="left", size=10)
+    panels[0].figure.suptitle(words.shortened(metric.title, 100), x=0.01, ha="left", size=10)
     return panels[0]
 
 
@@ -229,7 +226,7 @@ def effects(metric: Metric, axes: list[Axis]) -> Html:
     for panel, axis in zip(panels, axes):
         _band(panel, metric, axis, _lay_across(panel, axis, 90 // columns), plots.BLUE)
         _scale_up(panel, [metric])
-    panels[0].figure.suptitle(words.shortened(_heading(metric), 100), x=0.01, ha="left", size=10)
+    panels[0].figure.suptitle(words.shortened(metric.title, 100), x=0.01, ha="left", size=10)
     return plots.picture(panels[0], f"{metric.name} along each axis: its mean over all the other "
                          "axes, in a band from its lowest to its highest finite value.")
 
@@ -247,5 +244,5 @@ def histograms(metrics: list[Metric]) -> Html:
         axes.set(xscale="log" if is_wide else "linear", ylabel="points")
         plots.number_ticks(axes.xaxis, metric.is_chance)
         plots.number_ticks(axes.yaxis, whole=True)
-        plots.title(axes, _heading(metric))
+        plots.title(axes, metric.title)
     return plots.picture(panels[0], "How many points of the sweep have each finite value.")

@@ -27,14 +27,18 @@ def shortened(text: str, most: int) -> str:
 
 
 def number(value: float, digits: int = 4) -> str:
-    """Rounds to so many significant digits, but keeps all those before the point."""
+    """Rounds to so many significant digits, but keeps all those before the point.
+
+    Zeros at the end are dropped only if nothing was rounded away: 30 is exact, and 30.00 is not.
+    """
     if math.isnan(value):
         return MISSING
     if math.isinf(value):
         text = "∞"
     elif 1e-5 <= abs(value) < 1e12:
         text = f"{abs(value):,.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"
-        text = text.rstrip("0").rstrip(".") if "." in text else text
+        if "." in text and math.isclose(float(text.replace(",", "")), abs(value), rel_tol=1e-12):
+            text = text.rstrip("0").rstrip(".")
     else:
         text = f"{abs(value):.{digits}g}"
     return "−" + text if value < 0 else text
@@ -44,7 +48,7 @@ def percent(chance: float, digits: int = 4) -> str:
     """Never rounds a doubt away to 100%."""
     if math.isnan(chance):
         return MISSING
-    while number(100 * chance, digits) == "100" and chance < 1 - 1e-12:
+    while number(100 * chance, digits).startswith("100") and 0 < chance < 1 - 1e-12:
         digits += 1
     return number(100 * chance, digits) + "%"
 
@@ -87,6 +91,10 @@ def listed(parts: Sequence[str], most: int = 8) -> str:
     if len(parts) > most:
         parts = [*parts[:most - 1], f"{len(parts) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def so_many_of(count: int, total: int, plural: str) -> str:
+    return f"all {total:,} {plural}" if count == total else f"{count:,} of the {total:,} {plural}"
 
 
 def sentence(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The values for Milton Bradley's board: Althoen, King and Schilling (1993), VanderPlas (2017)."""
+"""Milton Bradley's board: Althoen, King and Schilling (1993) and VanderPlas (2017)."""
 import json
 import math
 
@@ -88,6 +88,22 @@ def test_the_rarer_item_is_last_two_times_in_three(explain):
     assert [item["spare_copies"] for item in items] == near([7 / 3 - 1, 7 / 6 - 1])
 
 
+def test_loot_states_read_as_what_is_lacking(explain):
+    found = explain("raid-tokens")
+    assert [state["state"] for state in found["states"]][::len(found["states"]) - 1] == [
+        "lacks 4 + 3 + 3 of the items", "complete"]
+    assert "end_complete" not in found["metrics"]
+    assert explain("warglaives")["finishes"][0] == {"way": "gets off hand", "chance": near(2 / 3)}
+
+
+def test_a_race_keeps_the_exact_answers_that_it_has(explain):
+    found = explain("race", "--set", "games=1000")
+    assert found["simulated"] and "too_fast" not in found["standard_errors"]
+    # A ball takes 800 / speed seconds, and multiplies the mean of 1 / speed by `growth`.
+    growth = 2 / 3 / 1.1 + 1 / 3 / 0.8
+    assert found["metrics"]["mean"] == near(800 / 370 * (growth ** 100 - 1) / (growth - 1))
+
+
 @pytest.mark.parametrize("example, mean", [
     ("warglaives", "70/3"), ("raid-tokens", "87395/5832"), ("chutes-and-ladders", CLASSIC_MEAN)])
 def test_fractions(oddsmith, example, mean):
@@ -101,7 +117,7 @@ def test_an_irrational_chance_has_no_fractions(explain):
 
 def test_lengths_are_shown_as_playing_time(oddsmith):
     text = oddsmith("explain", "chutes-and-ladders", "--set", "seconds_per_turn=20").stdout
-    assert ["p90", "72", "24", "min"] in [line.split() for line in text.splitlines()]
+    assert ["p90", "72", "24", "min"] in [line.split()[:4] for line in text.splitlines()]
 
 
 def test_a_trace_is_a_legal_game_of_its_seed(explain):
@@ -138,5 +154,5 @@ def test_a_rare_drop_is_shown_in_bins(explain):
 
 @pytest.mark.parametrize("example", sorted(path.stem for path in (ROOT / "configs").glob("*.toml")))
 def test_every_example_is_explained(oddsmith, example):
-    text = oddsmith("explain", example, "--trace").stdout
+    text = oddsmith("explain", example, "--trace", "--set", "games=200").stdout
     assert "Metrics" in text and "One game" in text and "nan" not in text.split()

@@ -8,15 +8,16 @@ namespace oddsmith::loot {
 namespace {
 
 constexpr std::size_t kMostListed = 6;
+constexpr std::int64_t kMostAlike = 3;
 /// In all the positions that follow one state.
 constexpr std::size_t kMostNumbers = 50'000'000;
 
-std::string listed(std::vector<std::string> parts, std::string_view separator) {
+std::string listed(std::vector<std::string> parts) {
   if (const std::size_t count = parts.size(); count > kMostListed) {
     parts.resize(kMostListed - 1);
     parts.push_back(fmt::format("{} more", count - parts.size()));
   }
-  return join(parts, separator);
+  return join(parts, ", ");
 }
 
 std::int64_t copies_in(std::span<const Pile> piles) {
@@ -102,18 +103,31 @@ class LootRules final : public Rules {
     if (piles.empty()) return "";
     const std::int64_t copies = copies_in(piles);
     if (stock.wanted_kinds() == 1 || stock.piles.front().lack == 1) return so_many(copies, stock);
+    // What each kind lacks: "3 + 2 + 2", or "3 + 40 kinds x 2".
     std::vector<std::string> lacks;
     for (const Pile& pile : piles) {
-      lacks.push_back(fmt::format("{} of {}", pile.lack, counted(pile.kinds, "kind")));
+      if (pile.kinds > kMostAlike) {
+        lacks.push_back(fmt::format("{} kinds x {}", pile.kinds, pile.lack));
+      } else {
+        lacks.insert(lacks.end(), static_cast<std::size_t>(pile.kinds), std::to_string(pile.lack));
+      }
     }
-    return fmt::format("{} ({})", so_many(copies, stock), listed(std::move(lacks), ", "));
+    return fmt::format("{} of {}", join(lacks, " + "), name_of(stock));
+  }
+
+  /// Items that drop alike are counted together, so a state does not know which is which.
+  std::string name_of(const Stock& stock) const {
+    std::string first = printable(settings_->rows[stock.rows.front()].name);
+    if (stock.rows.size() == 1) return first;
+    if (table_.pools.size() == 1 && table_.pools.front().stocks.size() == 1) return "the items";
+    return stock.rows.size() == 2
+               ? fmt::format("{}/{}", first, printable(settings_->rows[stock.rows[1]].name))
+               : fmt::format("the items like {}", first);
   }
 
   std::string so_many(std::int64_t copies, const Stock& stock) const {
-    std::vector<std::string> names;
-    for (const std::size_t row : stock.rows) names.push_back(printable(settings_->rows[row].name));
-    const std::string name = listed(std::move(names), "/");
-    return copies == 1 && stock.wanted_kinds() == 1 ? name : fmt::format("{} x {}", copies, name);
+    if (copies == 1 && stock.wanted_kinds() == 1) return name_of(stock);
+    return fmt::format("{} {} {}", copies, stock.rows.size() == 1 ? "x" : "of", name_of(stock));
   }
 
   /// Lists the words that `words_for` has for the stocks.
@@ -126,7 +140,7 @@ class LootRules final : public Rules {
         if (!words.empty()) parts.push_back(std::move(words));
       }
     }
-    return listed(std::move(parts), ", ");
+    return listed(std::move(parts));
   }
 
   const Settings* settings_;

@@ -11,7 +11,9 @@ USES = {folder: set(re.findall(r"`(\w+)`", uses)) for folder, uses, _ in ROWS}
 LIBRARIES = {folder: libraries for folder, _, libraries in ROWS}
 HEADERS = {"Eigen/": "Eigen", "oneapi/": "oneTBB", "tbb/": "oneTBB", "hdf5": "HDF5", "H5": "HDF5",
            "boost/program": "Program_options", "boost/math": "Boost.Math", "hwy/": "Highway",
-           "toml++": "toml++", "gmp": "GMP", "nlopt": "NLopt", "nlohmann": "JSON"}
+           "toml++": "toml++", "gmp": "GMP", "nlopt": "NLopt", "nlohmann": "JSON",
+           "utf8proc": "utf8proc", "csv.h": "libcsv", "uchardet": "uchardet", "zip.h": "libzip",
+           "pugixml": "pugixml", "Random123": "Random123", "xxhash": "xxHash"}
 
 
 def allowed(folder):

@@ -24,6 +24,9 @@ void check_output(const fs::path& output, const Arguments& arguments, const Conf
   if (output.empty() || fs::is_directory(output, ignored)) {
     throw InputError(location, "this needs the name of a file, such as tuned.toml");
   }
+  if (output.extension() == ".h5") {
+    throw InputError(location, "`tune` writes a config, not results; name one such as tuned.toml");
+  }
   if (!fs::is_directory(output.parent_path() / ".", ignored)) {
     throw InputError(location, "there is no folder {}; make it first",
                      ticked(output.parent_path().string()));

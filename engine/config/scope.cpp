@@ -130,7 +130,9 @@ Expr Scope::lookup(std::string_view name, const Location& location, const Locals
 
   std::vector<std::string> known = locals.variables;
   known.insert(known.end(), inputs_.begin(), inputs_.end());
-  for (const Value& entry : params_.items) known.push_back(entry.key);
+  for (const Value& entry : params_.items) {
+    if (std::ranges::count(inputs_, entry.key) == 0) known.push_back(entry.key);
+  }
   if (locals.definitions != nullptr) {
     for (const Value& entry : locals.definitions->items) known.push_back(entry.key);
   }

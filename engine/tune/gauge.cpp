@@ -7,9 +7,6 @@
 namespace oddsmith::tune {
 namespace {
 
-/// Standard errors in half of a 95% interval.
-constexpr double kHalfWidth = 1.959963984540054;
-
 void ask_for_readings(Value& analysis, const std::vector<Reading>& readings) {
   Value names = Value::of_list({}, analysis.location);
   std::int64_t horizon = -1;

@@ -247,18 +247,10 @@ std::vector<Place> spread_sample(const Search& search, std::size_t count) {
   return places;
 }
 
-std::vector<std::size_t> dimensions_of(const Space& space, bool with_discrete) {
-  std::vector<std::size_t> chosen;
-  for (std::size_t d = 0; d < space.size(); ++d) {
-    if (with_discrete || !space.dimensions[d].discrete) chosen.push_back(d);
-  }
-  return chosen;
-}
-
 /// Settles the real numbers: by slopes, and then by a simplex in case there are steps or edges.
 Trial polish(Memory& memory, Trial trial) {
   const Search& search = memory.search();
-  const std::vector<std::size_t> real = dimensions_of(search.space(), false);
+  const std::vector<std::size_t> real = search.space().real_dimensions();
   if (!search.is_simulated()) {
     trial = Stage(memory, trial, real).run(NLOPT_LD_SLSQP, 50 + 20 * real.size());
   }
@@ -294,7 +286,8 @@ void step_whole_numbers(Memory& memory, Trial best) {
 }  // namespace
 
 void search_globally(Search& search) {
-  const std::vector<std::size_t> all = dimensions_of(search.space(), true);
+  std::vector<std::size_t> all(search.space().size());
+  std::iota(all.begin(), all.end(), 0);
   Memory memory(search);
   const std::vector<Place> sample = spread_sample(search, search.effort(64, 8) * all.size());
   memory.learn(sample);

@@ -69,6 +69,8 @@ class Goal {
   std::size_t target_count() const { return target_count_; }
   /// Those of the targets or the objective, which come first.
   std::span<const Reading> aim_readings() const { return {readings_.data(), aim_reading_count_}; }
+  /// The one that the config gives, if it does.
+  std::optional<double> tolerance() const { return tolerance_; }
   bool has_objective() const { return target_count_ == 0 && !demands_[0].is_constraint(); }
 
   /// `errors` are the standard errors of `readings`, or empty. Given just the readings of the

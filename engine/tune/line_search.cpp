@@ -201,39 +201,56 @@ void center_on_plateau(Search& search, std::span<const Trial> trials, Findings& 
     if (solution[0] >= low && solution[0] <= high) solution = middle.place;
   }
   findings.notes.push_back(fmt::format(
-      "There are several solutions: this is the middle of a stretch, from {} to {}.", from, to));
+      "There are several solutions: the target is met all along from {} to {}.", from, to));
 }
 
-std::string jump_or_reach(Search& search, std::span<const Trial> trials) {
+/// Makes a side of the nearest jump over the target the best, and returns the trial before it.
+const Trial* nearest_jump(Search& search, std::span<const Trial> trials) {
+  const Trial* jump = nullptr;
+  for (std::size_t i = 1; i < trials.size(); ++i) {
+    const Trial &before = trials[i - 1], &after = trials[i];
+    if (before.score.violation > 0 || after.score.violation > 0) continue;
+    if (!crosses(search, before, after)) continue;
+    search.prefer(after);
+    search.prefer(before);
+    if (jump == nullptr || std::min(before.score, after.score) == search.best().score) {
+      jump = &before;
+    }
+  }
+  return jump;
+}
+
+std::string describe_jump(const Search& search, const Trial& before, const Trial& after) {
   const Dimension& line = search.space().dimensions[0];
   const Demand& target = search.goal().demands()[0];
-  const auto level = [&](double miss) { return readable(target.target + miss, 10); };
-  const Trial* jump = nullptr;
-  double least = kInfinity, most = -kInfinity;
-  for (const Trial& trial : trials) {
-    if (trial.score.violation > 0) continue;
-    least = std::min(least, miss_of(trial));
-    most = std::max(most, miss_of(trial));
-    if (&trial == trials.data()) continue;
-    const Trial& before = *(&trial - 1);
-    if (before.score.violation > 0 || !crosses(search, before, trial)) continue;
-    search.prefer(trial);
-    search.prefer(before);
-    if (jump == nullptr || std::min(before.score, trial.score) == search.best().score)
-      jump = &before;
-  }
-  if (jump == nullptr) {
-    return fmt::format(
-        "The target is out of reach: where the search looked{}, {} runs from {} to {}.",
-        search.goal().demands().size() > 1 ? " and the constraints hold" : "", target.text,
-        level(least), level(most));
-  }
-  const std::string from = readable(line.value(jump[0].place[0]), 10);
-  const std::string to = readable(line.value(jump[1].place[0]), 10);
-  return fmt::format("{} jumps over the target, from {} to {}, {}.", target.text,
-                     level(miss_of(jump[0])), level(miss_of(jump[1])),
+  const auto level = [&](const Trial& side) {
+    return readable(target.value_of(miss_of(side)), 10);
+  };
+  const std::string from = readable(line.value(before.place[0]), 10);
+  const std::string to = readable(line.value(after.place[0]), 10);
+  // The search's own simulated figures are never shown.
+  const std::string levels =
+      search.is_simulated() ? "" : fmt::format(", from {} to {},", level(before), level(after));
+  return fmt::format("{} jumps over the target{} {}.", target.text, levels,
                      from == to ? fmt::format("at {} = {}", line.name, from)
                                 : fmt::format("between {} = {} and {}", line.name, from, to));
+}
+
+std::string describe_reach(const Search& search, std::span<const Trial> trials) {
+  const std::string& metric = search.goal().demands()[0].text;
+  const bool is_above = miss_of(search.best()) > 0;
+  const bool has_both_sides = std::ranges::any_of(trials, [&](const Trial& trial) {
+    return trial.score.violation == 0 && crosses(search, trial, search.best());
+  });
+  if (has_both_sides) {
+    return fmt::format(
+        "The target is out of reach: {} passes it only among points that are unusable or break a "
+        "constraint.",
+        metric);
+  }
+  return fmt::format("The target is out of reach: {} is {} it at every point that was tried{}.",
+                     metric, is_above ? "above" : "below",
+                     search.goal().demands().size() > 1 ? " and keeps the constraints" : "");
 }
 
 }  // namespace
@@ -248,7 +265,9 @@ void review_line(Search& search, std::span<const Trial> trials, Findings& findin
   findings.solutions = solutions_among(search, trials, findings.tried_all);
   if (targets > 1) return;
   if (findings.solutions.empty()) {
-    findings.if_missed = jump_or_reach(search, trials);
+    const Trial* jump = nearest_jump(search, trials);
+    findings.if_missed =
+        jump != nullptr ? describe_jump(search, jump[0], jump[1]) : describe_reach(search, trials);
   } else if (!findings.tried_all && !search.is_simulated()) {
     center_on_plateau(search, trials, findings);
   }

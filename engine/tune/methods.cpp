@@ -75,6 +75,7 @@ void find_best(Search& search, Findings& findings) {
     search_globally(search);
     if (space.is_discrete() && !search.is_simulated()) search_by_walks(search);
   }
+  round_best(search, findings);
 }
 
 }  // namespace oddsmith::tune

@@ -23,4 +23,8 @@ void search_globally(Search& search);
 /// For layouts and other large discrete spaces: tabu walks that change one or two numbers a step.
 void search_by_walks(Search& search);
 
+/// Gives the real numbers of the best place the fewest digits that do as well, so that a value on
+/// a step of the metric is 11 rather than 10.000000000000002.
+void round_best(Search& search, Findings& findings);
+
 }  // namespace oddsmith::tune

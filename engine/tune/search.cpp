@@ -126,7 +126,7 @@ void Search::record(std::span<const Trial> trials, const ResultBlock& block, boo
 }
 
 void Search::prefer(const Trial& trial) {
-  if (trial.score <= best().score) standing_.best = trial;
+  if (trial.score <= best().score) choose(trial);
 }
 
 }  // namespace oddsmith::tune

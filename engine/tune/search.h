@@ -68,6 +68,8 @@ class Search {
 
   /// Takes `trial` as the best if it is as good.
   void prefer(const Trial& trial);
+  /// Takes `trial` as the best, whatever its score.
+  void choose(const Trial& trial) { standing_.best = trial; }
 
  private:
   struct Workers;

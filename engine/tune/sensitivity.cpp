@@ -23,6 +23,8 @@ using tune::Knob;
 constexpr double kStep = 0.01;
 /// So small a step moves a metric only if the number is compared with a whole one.
 constexpr double kHair = 1e-9;
+/// A smaller relative change is the rounding of a solver, and no effect.
+constexpr double kRoundingError = 1e-14;
 /// A simulated change of more standard errors than this is no luck.
 constexpr double kSureErrors = 5;
 /// A simulated change is the mean of so many differences, each between games on the same stream.
@@ -133,7 +135,9 @@ class Experiment {
       return {};
     }
     if (sample.size() != base_.size()) return {};
-    std::ranges::transform(sample, base_, sample.begin(), std::minus());
+    std::ranges::transform(sample, base_, sample.begin(), [](double moved, double base) {
+      return std::abs(moved - base) <= kRoundingError * std::abs(base) ? 0 : moved - base;
+    });
     return sample;
   }
 

@@ -104,6 +104,14 @@ Dimension read_dimension(const Value& entry, Scope& scope) {
   return dimension;
 }
 
+std::vector<std::size_t> Space::real_dimensions() const {
+  std::vector<std::size_t> real;
+  for (std::size_t d = 0; d < size(); ++d) {
+    if (!dimensions[d].discrete) real.push_back(d);
+  }
+  return real;
+}
+
 double Space::place_count() const {
   double count = 1;
   for (const Dimension& one : dimensions)

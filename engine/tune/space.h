@@ -52,6 +52,7 @@ struct Space {
   std::size_t size() const { return dimensions.size(); }
   std::size_t named_count() const { return size() - 2 * jump_count; }
   bool is_discrete() const { return std::ranges::all_of(dimensions, &Dimension::discrete); }
+  std::vector<std::size_t> real_dimensions() const;
   /// Infinite unless every dimension is discrete.
   double place_count() const;
   /// Place number `number` of a discrete space, the last dimension running fastest.

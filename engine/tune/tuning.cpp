@@ -20,10 +20,11 @@ constexpr double kSecondsAfterSignal = 4;
 constexpr double kSecondsAfterLimit = 1;
 constexpr double kSecondsForSensitivity = 10;
 
-std::string in_words(const Demand& demand) {
+std::string in_words(const Demand& demand, std::optional<double> tolerance) {
   if (demand.is_constraint()) return demand.text;
   if (demand.kind == Demand::Kind::kTarget) {
-    return fmt::format("{} = {}", demand.text, readable(demand.target, 15));
+    return fmt::format("{} = {}{}", demand.text, readable(demand.target, 15),
+                       tolerance ? " ± " + readable(*tolerance) : "");
   }
   return (demand.kind == Demand::Kind::kMaximize ? "maximize " : "minimize ") + demand.text;
 }
@@ -32,7 +33,7 @@ std::string in_words(const Demand& demand) {
 void judge(const Goal& goal, const Terms& terms, std::span<const double> values, Tuning& tuning) {
   for (std::size_t d = 0; d < goal.demands().size(); ++d) {
     const Demand& demand = goal.demands()[d];
-    const Verdict verdict{in_words(demand), goal.is_confirmed(d, terms),
+    const Verdict verdict{in_words(demand, goal.tolerance()), goal.is_confirmed(d, terms),
                           demand.is_constraint() || demand.is_equation(), values[d]};
     if (d == 0 || tuning.verdicts.back().demand != verdict.demand) {
       tuning.verdicts.push_back(verdict);
@@ -44,6 +45,32 @@ void judge(const Goal& goal, const Terms& terms, std::span<const double> values,
     if (whole.value != verdict.value) whole.value = kNaN;
   }
   tuning.met = std::ranges::all_of(tuning.verdicts, &Verdict::holds);
+}
+
+/// Names the constraints that the fresh estimates keep, but not the whole of their intervals.
+void note_doubts(const Problem& problem, const Probe& probe, Tuning& tuning) {
+  std::vector<double> margins;
+  for (std::size_t r = 0; r < problem.gauge.readings().size(); ++r) {
+    const Estimate one = problem.gauge.read(r, probe.block, 0);
+    // An event that was never seen has no standard error, but its interval has a width.
+    const double margin = one.error > 0 ? kHalfWidth * one.error : one.high - one.low;
+    margins.push_back(std::isfinite(margin) ? margin : 0);
+  }
+  const Terms terms =
+      problem.goal.terms(probe.point.inputs(0), problem.gauge.values(probe.block, 0), margins);
+  std::vector<std::string> doubtful;
+  for (std::size_t d = 0; d < terms.values.size(); ++d) {
+    const Demand& demand = problem.goal.demands()[d];
+    if (!demand.is_constraint() || demand.is_equation()) continue;
+    if (demand.accepts(terms.values[d]) && !demand.accepts(terms.values[d] + terms.error(d))) {
+      doubtful.push_back(ticked(demand.text));
+    }
+  }
+  if (doubtful.empty()) return;
+  tuning.caveats.push_back(
+      fmt::format("The games are too few to be sure of {}: the 95% interval passes the limit. "
+                  "Raise `analysis.games`.",
+                  join(doubtful, " and ")));
 }
 
 void confirm(const Problem& problem, const Place& place, const std::stop_token& stop,
@@ -64,6 +91,7 @@ void confirm(const Problem& problem, const Place& place, const std::stop_token& 
     tuning.caveats.push_back(fmt::format("At these values, {}.", reason_of(block, 0)));
   }
   if (!tuning.simulated) return;
+  note_doubts(problem, probe, tuning);
   const double games = block.numbers[gauge.job().questions().sim_games_column][0];
   if (std::isnan(games)) return;
   tuning.notes.push_back(
@@ -193,6 +221,19 @@ std::string why_missed(const Standing& standing, const Findings& findings, const
                        : "The search did not reach the target, which may be out of reach.";
 }
 
+void note_range_ends(const Space& space, const Place& place, Tuning& tuning) {
+  std::vector<std::string> names;
+  for (std::size_t d = 0; d < space.named_count(); ++d) {
+    const Dimension& one = space.dimensions[d];
+    const bool is_range = one.is_number() && one.listed.empty() && one.low < one.high;
+    if (is_range && (place[d] == one.low || place[d] == one.high))
+      names.push_back(ticked(one.name));
+  }
+  if (names.empty()) return;
+  tuning.caveats.push_back(
+      fmt::format("This is at an end of the range of {}.", join(names, " and ")));
+}
+
 void add_solutions(const Problem& problem, const Findings& findings, Tuning& tuning) {
   const std::size_t count = findings.solutions.size();
   for (const Place& place : std::span(findings.solutions).first(std::min(count, kSolutionsShown))) {
@@ -242,6 +283,9 @@ Tuning find_settings(Problem problem, const TuningOptions& options) {
   ask_for_goal(problem, config);
   confirm_in_time(problem, standing.best, options.stop, tuning);
   if (!tuning.met) tuning.caveats.push_back(why_missed(standing, findings, tuning));
+  if (!tuning.met || problem.goal.has_objective()) {
+    note_range_ends(problem.space, standing.best.place, tuning);
+  }
   add_solutions(problem, findings, tuning);
   note_unusable(standing, tuning);
   try {

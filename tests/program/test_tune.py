@@ -67,6 +67,13 @@ def test_the_dota_constant(tune):
     assert len(found["solutions"]) == 1 and not found["proven"]
 
 
+def test_the_table_gives_the_verdict_first(oddsmith):
+    lines = oddsmith("tune", "tune-spinner").stdout.splitlines()
+    assert lines[:2] == ["The best of all 100 points:", "  size = 15"]
+    missed = oddsmith("tune", "tune-spinner", "--set", 'tune.subject_to=["mean < 5"]', status=1)
+    assert missed.stdout.startswith("Not met.")
+
+
 def test_the_quickest_spinner_is_proven(tune):
     # Cheteyan, Hengeveld and Jones, "Chutes and Ladders for the Impatient".
     found = tune("tune-spinner")
@@ -90,12 +97,13 @@ def test_a_layout_keeps_fixed_jumps_and_constraints(tune):
         cells = 100
         jumps = [[98, 3]]
         [tune]
-        vary = { jumps = { count = 20 } }
+        vary = { jumps = { snakes = 6, ladders = 7 } }
         target = { mean = 40 }
         tolerance = 0.05
         subject_to = ["min >= 9", "p99 <= 170"]""")
     jumps = found["values"]["jumps"]
-    assert len(jumps) == 21 and [98, 3] in jumps
+    assert len(jumps) == 14 and [98, 3] in jumps
+    assert sum(end > start for start, end in jumps) == 7
     assert board_mean(100, jumps) == pytest.approx(40, abs=0.05)
     assert found["metrics"]["min"] >= 9 and found["metrics"]["p99"] <= 170
 
@@ -136,12 +144,37 @@ def test_a_solution_beside_points_that_never_finish(tune):
 def test_a_quantile_jumps_over_its_target(tune):
     found = tune(drop(RATE + "target = { p50 = 3.25 }"), status=1)
     assert "jumps over" in notes(found) and found["metrics"]["p50"] == 3
-    assert found["values"]["p"] == pytest.approx(1 - 0.5 ** (1 / 3), rel=1e-9)
+    assert f"from 4 to 3, at p = {1 - 0.5 ** (1 / 3):.10}" in notes(found)
+    assert found["values"] == {"p": 0.21}  # The shortest number on that step.
+
+
+def test_a_quantile_meets_its_target_along_a_stretch(tune):
+    found = tune(drop(RATE + "target = { p50 = 3 }"))
+    low, high = 1 - 0.5 ** (1 / 3), 1 - 0.5 ** (1 / 2)
+    assert low < found["values"]["p"] < high and found["solutions"] == [found["values"]]
+    assert f"from {low:.6} to {high:.6}" in notes(found)
+
+
+def test_a_value_on_a_step_survives_being_typed_again(tune):
+    config = drop("vary = { n = { from = 0, to = 14 } }\ntarget = { mean = 3 }",
+                  rate="if(n > 10, 0.4, 0.1)")
+    assert tune(config, status=1)["values"]["n"] in (11, 14)
 
 
 def test_a_target_out_of_reach_gives_the_nearest(tune):
     found = tune(drop("vary = { p = { from = 0.1, to = 0.5 } }\ntarget = { mean = 1 }"), status=1)
     assert "out of reach" in notes(found) and found["values"] == {"p": 0.5}
+    assert "an end of the range of `p`" in notes(found)
+
+
+def test_constraints_that_cannot_hold_give_the_nearest(tune):
+    found = tune(drop(RATE + 'subject_to = ["p <= 0.5", "mean < 0"]'), status=1)
+    assert "keeps every constraint" in notes(found) and not found["goal"][1]["holds"]
+
+
+def test_no_usable_point_writes_nothing(tune, tmp_path):
+    found = tune(drop('vary = { p = [0] }\nminimize = "mean"'), "-o", "tuned.toml", status=1)
+    assert found["values"] == {} and not (tmp_path / "tuned.toml").exists()
 
 
 def test_the_least_rate_under_a_constraint(tune):
@@ -170,6 +203,58 @@ def test_a_whole_and_a_real_number_together(tune):
     assert found["values"] == pytest.approx({"n": 137, "p": 137 / 300}, abs=1e-6)
 
 
+def test_a_key_that_must_be_whole_needs_no_step(tune):
+    found = tune('[model]\nkind = "board"\n[tune]\nvary = { cells = { from = 1, to = 60 } }\n'
+                 'maximize = "cells"\nsubject_to = ["mean <= 15"]')
+    longest = max(cells for cells in range(1, 61) if board_mean(cells, []) <= 15)
+    assert found["values"] == {"cells": longest} and found["proven"]
+
+
+def test_words_and_dice_are_varied_from_lists(tune, oddsmith):
+    found = tune('[model]\nkind = "board"\ncells = 2\n[tune]\nminimize = "mean"\n'
+                 'vary = { die = ["d2", "d6", "d4"], overshoot = ["stay", "win"] }', "-o", "b.toml")
+    assert found["values"] == {"die": "d6", "overshoot": "win"} and found["proven"]
+    assert result_of(oddsmith, "b.toml")["mean"] == pytest.approx(7 / 6)
+
+
+def test_a_large_discrete_space_is_searched_but_not_proven(tune):
+    steps = "{ from = 1, to = 1000, step = 1 }"
+    found = tune(drop(f'vary = {{ m = {steps}, n = {steps} }}\nminimize = "mean"',
+                      rate="1 / (2 + (m - 613)^2 + (n + m - 700)^2)"))
+    assert found["values"] == {"m": 613, "n": 87} and not found["proven"]
+
+
+def test_the_latest_pity_that_keeps_a_promise(tune):
+    found = tune("""
+        [model]
+        kind = "rules"
+        state = { misses = 0, won = 0 }
+        end = { done = "won == 1" }
+        [[model.rule]]
+        outcomes = [{ p = "if(misses + 1 >= pity, 1, 1%)", set = { won = 1 } },
+                    { p = "rest", set = { misses = "misses + 1" } }]
+        [tune]
+        vary = { pity = { from = 50, to = 100, step = 1 } }
+        maximize = "pity"
+        subject_to = ["mean <= 50"]""")
+    assert found["values"]["pity"] == math.floor(math.log(0.5) / math.log(0.99))
+
+
+def test_a_chance_in_the_table_of_a_chain(tune, write):
+    write("funnel.csv", "from,to,p\nnew,active,hook\nnew,gone,rest\n"
+                        "active,active,80%\nactive,paying,5%\nactive,gone,15%\n")
+    found = tune('[model]\nkind = "chain"\ntransitions = "funnel.csv"\nstart = "new"\n'
+                 'end = { paid = ["paying"], left = ["gone"] }\n[tune]\n'
+                 'vary = { hook = { from = 0, to = 1 } }\ntarget = { end_paid = "10%" }')
+    assert found["values"] == {"hook": 0.4}  # A quarter of the active come to pay.
+
+
+def test_a_constant_of_a_race(tune):
+    found = tune('[model]\nkind = "race"\nkeys = { cycle = ["up"], every = 1, presses = 2 }\n'
+                 "[tune]\nvary = { key_step = { from = 0.01, to = 0.9 } }\ntarget = { vy = 20 }")
+    assert found["values"]["key_step"] == pytest.approx(math.sqrt(2) - 1)
+
+
 def test_one_seat_of_a_series(tune):
     # On one cell a roll ends the game with chance q, and the first seat wins with 1 / (2 - q).
     found = tune('[model]\nkind = "board"\ncells = 1\nplayers = 2\n'
@@ -187,12 +272,32 @@ def test_a_simulated_result_is_that_of_fresh_games(tune, oddsmith):
     assert high - low == pytest.approx(2 * 1.96 * math.sqrt(90 / 20000), rel=0.1)
 
 
-def test_sensitivity_is_ranked_and_leaves_out_whole_numbers(tune):
+def test_too_few_games_for_a_constraint_are_named(tune):
+    config = drop('vary = { p = [0.5] }\nsubject_to = ["1 - within_40 < LIMIT"]\n' + SIMULATED)
+    assert "too few" in notes(tune(config.replace("LIMIT", "1e-6")))
+    assert "too few" not in notes(tune(config.replace("LIMIT", "1%")))
+
+
+def test_a_simulated_constraint_holds_in_truth(tune):
+    found = tune(drop(RATE + 'minimize = "p"\nsubject_to = ["within_20 >= 90%"]\n' + SIMULATED))
+    assert 0.9 < 1 - (1 - found["values"]["p"]) ** 20 < 0.92
+
+
+def test_explain_ranks_the_parameters_too(oddsmith, write):
+    write("game.toml", "[params]\na = 0.5\nb = 0.4\n" + DROP.replace("RATE", "a * b^2"))
+    found = json.loads(oddsmith("explain", "game.toml", "--format", "json").stdout)
+    changes = {one["name"]: one["change"] for one in found["sensitivity"]["parameters"]}
+    assert list(changes) == ["b", "a"]
+    assert list(changes.values()) == pytest.approx([12.5 * (1.01 ** k - 1) for k in (-2, -1)])
+
+
+def test_sensitivity_is_ranked_and_steps_whole_numbers(tune):
     found = tune("[params]\nk = [0.5, 2]\nn = 3\n" + drop(
         RATE + "target = { mean = 10 }", rate="if(n == 3, p^2 * k[0] / k[1]^3, 0.5)").replace(
         "to = 1 ", "to = 4 "))
     changes = {one["name"]: one["change"] for one in found["sensitivity"]["parameters"]}
-    assert list(changes) == ["k[1]", "p", "k[0]"]
+    assert list(changes) == ["k[1]", "n", "p", "k[0]"]
+    assert changes.pop("n") == pytest.approx((2 - 10) * 0.03) and "whole step" in notes(found)
     assert list(changes.values()) == pytest.approx([10 * (1.01 ** k - 1) for k in (3, -2, -1)])
 
 
@@ -238,6 +343,7 @@ def test_the_output_finds_its_tables_and_replaces_nothing(tune, oddsmith, write,
     assert repr(found["values"]["p"]) in (tmp_path / "out/tuned.toml").read_text()
     assert "--force" in oddsmith("tune", "game.toml", "-o", "out/tuned.toml", status=2).stderr
     oddsmith("tune", "game.toml", "-o", "out/tuned.toml", "--force")
+    assert "a config" in oddsmith("tune", "game.toml", "-o", "result.h5", "--force", status=2).stderr
     for source in ("./game.toml", "jumps.csv"):
         assert "input" in oddsmith("tune", "game.toml", "-o", source, "--force", status=2).stderr
 
@@ -254,6 +360,7 @@ def test_the_output_finds_its_tables_and_replaces_nothing(tune, oddsmith, write,
     ('vary = { p = { from = 1, to = 0 } }\nminimize = "mean"', 6, "empty"),
     ('vary = { p = { from = 1, to = 0, step = 1 } }\nminimize = "mean"', 6, "no value"),
     ('vary = { p = { from = 2, to = 3 } }\nminimize = "mean"', 6, "invalid"),
+    ('vary = { p = [] }\nminimize = "mean"', 6, "empty"),
     ('vary = { p = [0.1], jumps = { count = 2 } }\nminimize = "mean"', 6, "only a board"),
 ])
 def test_bad_input_is_named_with_its_place(oddsmith, write, section, line, words):

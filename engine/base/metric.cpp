@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <optional>
 
@@ -43,7 +44,14 @@ std::optional<double> take_number(std::string_view& text) {
 std::optional<Metric> about(Statistic statistic, std::string_view rest, const Names& names,
                             double argument = 0) {
   if (!take(rest, "_")) return std::nullopt;
-  const auto found = std::ranges::find(names, rest);
+  auto found = std::ranges::find(names, rest);
+  if (found == names.end()) {
+    // The header of a table file names a counter, and may be in any letter case.
+    const auto lower = [](unsigned char c) { return std::tolower(c); };
+    found = std::ranges::find_if(names, [&](const std::string& name) {
+      return std::ranges::equal(name, rest, {}, lower, lower);
+    });
+  }
   if (found == names.end()) return std::nullopt;
   return Metric{.statistic = statistic,
                 .subject = static_cast<std::size_t>(found - names.begin()),

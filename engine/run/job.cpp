@@ -5,7 +5,9 @@
 #include "base/text.h"
 #include "run/horizon.h"
 #include "run/name_checks.h"
+#include "run/settable_names.h"
 #include "sweep/table_axis.h"
+#include "table/table.h"
 
 namespace oddsmith {
 namespace {
@@ -18,20 +20,6 @@ constexpr std::size_t kPointsProbed = 32;
 
 void add_once(std::vector<std::string>& lines, const std::string& line) {
   if (std::ranges::count(lines, line) == 0) lines.push_back(line);
-}
-
-void collect_words(const Value& value, std::set<std::string>& words) {
-  for (const std::string_view word : words_in(value.text)) words.emplace(word);
-  for (const Value& item : value.items) collect_words(item, words);
-}
-
-/// The names that a column of a table of points could set.
-std::vector<std::string> settable_names(const Config& config, const Family& family) {
-  std::set<std::string> names(family.keys.begin(), family.keys.end());
-  for (const Value& param : config.section("params").items) names.insert(param.key);
-  collect_words(config.section("model"), names);
-  collect_words(config.section("params"), names);
-  return {names.begin(), names.end()};
 }
 
 }  // namespace
@@ -68,7 +56,7 @@ Grid Job::read_grid() {
   std::vector<Axis> axes;
   for (const Value& entry : config_.section("sweep").items) {
     axes.push_back(is_table_axis(entry)
-                       ? read_table_axis(entry, settable_names(config_, family_), scope, caveats_)
+                       ? read_table_axis(entry, settable_names(config_, family_, entry), scope)
                        : read_axis(entry, scope));
   }
   notes_ = scope.notes();
@@ -111,7 +99,7 @@ Vocabulary Job::check_models() {
     for (const std::string& note : scope.notes()) add_once(notes_, note);
   }
   for (const std::string& note : notes_) {
-    if (note.find(": skipped ") != std::string::npos) caveats_.push_back(note);
+    if (is_table_caveat(note)) caveats_.push_back(note);
   }
   check_axes_are_read(grid_, family_, names_read_);
   read_outside_model_.insert(names_read_.begin(), names_read_.end());

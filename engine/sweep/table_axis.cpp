@@ -5,18 +5,17 @@
 
 #include "base/text.h"
 #include "config/toml.h"
-#include "table/folding.h"
 #include "table/table.h"
 
 namespace oddsmith {
 namespace {
 
-const std::string* name_for(const std::string& header, std::span<const std::string> names) {
-  auto found = std::ranges::find(names, header);
-  if (found == names.end()) {
-    found = std::ranges::find(names, table::folded(header), table::folded);
+TableLayout layout_of(std::span<const std::string> names) {
+  TableLayout layout;
+  for (const std::string& name : names) {
+    layout.columns.push_back({.key = name, .holds = TableColumn::Holds::kAny});
   }
-  return found == names.end() ? nullptr : &*found;
+  return layout;
 }
 
 /// The first cell of each column. Rows lack their empty cells.
@@ -69,13 +68,11 @@ void share_choices(Axis& axis) {
 
 bool is_table_axis(const Value& entry) { return entry.key == "points" && names_table_file(entry); }
 
-Axis read_table_axis(const Value& entry, std::span<const std::string> names, Scope& scope,
-                     std::vector<std::string>& skipped) {
+Axis read_table_axis(const Value& entry, std::span<const std::string> names, Scope& scope) {
   Value source = entry;
   const Value* picked = entry.type == Value::Type::kTable ? entry.find("row") : nullptr;
   if (picked != nullptr) source.erase("row");
-  std::vector<Value> rows = read_table(source, {.keep_other_columns = true}, scope).items;
-  if (rows.empty()) throw InputError(entry.location, "the table of points has no rows");
+  std::vector<Value> rows = read_table(source, layout_of(names), scope).items;
   std::int64_t first = 0;
   if (picked != nullptr) {
     first = Expr::literal(scope.constant(*picked), picked->location)
@@ -86,18 +83,7 @@ Axis read_table_axis(const Value& entry, std::span<const std::string> names, Sco
   Axis axis{
       .name = entry.key, .location = entry.key_location, .size = rows.size(), .is_table = true};
   for (const Value& cell : first_cells(rows)) {
-    if (const std::string* name = name_for(cell.key, names)) {
-      axis.settings.push_back(make_setting(*name, cell.location, column_of(cell.key, rows)));
-    } else {
-      skipped.push_back(
-          fmt::format("{}: the column {} is left out, since nothing in the model has that name.",
-                      cell.location.text(), ticked(cell.key)));
-    }
-  }
-  if (axis.settings.empty()) {
-    throw InputError(rows[0].location,
-                     "no column of the table is named after a parameter or a model key; {}",
-                     suggestion(rows[0].items.at(0).key, names));
+    axis.settings.push_back(make_setting(cell.key, cell.location, column_of(cell.key, rows)));
   }
   share_choices(axis);
   axis.labels = {.name = axis.name, .type = AxisLabels::Type::kWhole};

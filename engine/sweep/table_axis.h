@@ -2,7 +2,6 @@
 
 #include <span>
 #include <string>
-#include <vector>
 
 #include "sweep/axis.h"
 
@@ -13,8 +12,7 @@ bool is_table_axis(const Value& entry);
 
 /// The axis `points`: the rows of a table file, numbered from 0, or only the one that `row` picks.
 /// A header stands for the one of `names` that it spells, in any letter case. Other columns are
-/// left out, and `skipped` gets a line about each.
-Axis read_table_axis(const Value& entry, std::span<const std::string> names, Scope& scope,
-                     std::vector<std::string>& skipped);
+/// skipped.
+Axis read_table_axis(const Value& entry, std::span<const std::string> names, Scope& scope);
 
 }  // namespace oddsmith

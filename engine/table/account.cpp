@@ -29,6 +29,8 @@ std::string read_columns(const Header& header) {
 
 }  // namespace
 
+void Account::warn(std::string_view text) { remark(fmt::format("warning: {}", text)); }
+
 std::vector<std::string> Account::skipped_rows() const {
   std::vector<Skipped> sorted = skipped_;
   std::ranges::sort(sorted, {}, &Skipped::row);

@@ -18,6 +18,8 @@ class Account {
   /// `what` is a lasting phrase such as "a total".
   void skip(const Row& row, std::string_view what) { skipped_.push_back({&row, what}); }
   void remark(std::string text) { remarks_.push_back(std::move(text)); }
+  /// For a reading that is the likelier of two.
+  void warn(std::string_view text);
 
   std::vector<std::string> lines(const Header& header, std::span<const Row* const> read) const;
 

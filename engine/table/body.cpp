@@ -42,7 +42,7 @@ class RowJudge {
     }
     if (repeats_header(row)) return "the header again";
     if (all_read(row, [](const std::string& word) { return is_rule(word); })) return "a rule";
-    if (leading && &row - header_.row <= kMostHeaderRows) {
+    if (leading && &row - header_.row <= kMostHeaderRows && !has_expression(row)) {
       if (is_type_row(row)) return "names of types or units";
       if (is_second_header(row)) return "a second header";
     }
@@ -85,6 +85,12 @@ class RowJudge {
     }
   }
 
+  bool has_expression(const Row& row) {
+    return std::ranges::any_of(sheet_.cells(row), [&](const Cell& cell) {
+      return field_of(cell) != nullptr && is_expression(cell, *field_of(cell));
+    });
+  }
+
   /// Whether the column wants numbers, or at least ends with one.
   bool is_numeric(const Field& field) const {
     if (field.wanted.holds != Holds::kAny) return field.holds_numbers();
@@ -92,27 +98,27 @@ class RowJudge {
     return last != nullptr && is_numeral(last->text);
   }
 
-  /// Whether a word that passes `test` stands where a number belongs, and no expression does.
+  /// Whether a word that passes `test` stands where a number belongs, and no date does.
   template <typename Test>
-  bool labels_numbers(const Row& row, const Test& test) {
+  bool labels_numbers(const Row& row, const Test& test) const {
     bool found = false;
     for (const Cell& cell : sheet_.cells(row)) {
       const Field* field = field_of(cell);
       if (field == nullptr || !is_numeric(*field)) continue;
-      if (is_expression(cell, *field) || is_date(folded(cell.text))) return false;
+      if (is_date(folded(cell.text))) return false;
       found = found || test(folded(cell.text));
     }
     return found;
   }
 
-  bool is_type_row(const Row& row) {
+  bool is_type_row(const Row& row) const {
     const auto is_tag = [](const std::string& word) {
-      return is_type_name(word) || unit_named(word).has_value();
+      return (word.size() > 1 && is_type_name(word)) || unit_named(word).has_value();
     };
     return labels_numbers(row, is_tag) || (row.cell_count > 1 && all_read(row, is_type_name));
   }
 
-  bool is_second_header(const Row& row) {
+  bool is_second_header(const Row& row) const {
     // `Sword | low chance` is an unfinished item, so the names must be headed too.
     const auto is_item_name = [&](const Cell& cell) {
       const Field* field = field_of(cell);
@@ -128,12 +134,24 @@ class RowJudge {
            row.cell_count >= header_.fields.size() && labels_numbers(row, is_foreign);
   }
 
+  /// `Snakes` in a table whose rows have no names, or a word over the header again.
+  bool is_title(const Row& row) {
+    if (has_expression(row) || std::ranges::any_of(sheet_.cells(row)[0].text, is_digit))
+      return false;
+    const auto is_needed_number = [](const Field& field) {
+      return field.holds_numbers() && field.wanted.required;
+    };
+    if (std::ranges::all_of(header_.fields, is_needed_number)) return &row < last_numbers_;
+    const bool apart = sheet_.find_row(row.number - 1) == nullptr;
+    return apart && &row < last_numbers_ && repeats_header(*(&row + 1));
+  }
+
   std::string_view judge_lone_cell(const Row& row, bool leading) {
     const Cell& cell = sheet_.cells(row)[0];
     const Field& field = *field_of(cell);
     const std::string word = folded(cell.text);
     if (is_total(word)) return "a total";
-    if (banners_.contains(row.number)) return "a title";
+    if (banners_.contains(row.number) || is_title(row)) return "a title";
     const bool below = !leading && &row > last_numbers_;
     const bool apart =
         row.number - last_numbers_->number > static_cast<std::size_t>(&row - last_numbers_);
@@ -225,7 +243,7 @@ void take_units(const Sheet& sheet, const Row& row, Header& header) {
 }  // namespace
 
 std::string how_to_skip(const Row& row) {
-  return fmt::format("or leave it out with {{ table = ..., skip_rows = [{}] }}", row.number);
+  return fmt::format("or skip the row with {{ table = ..., skip_rows = [{}] }}", row.number);
 }
 
 std::vector<const Row*> find_body(const Sheet& sheet, Header& header, const Source& source,

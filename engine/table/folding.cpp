@@ -42,6 +42,7 @@ utf8proc_int32_t narrow(utf8proc_int32_t code, void* /*unused*/) {
   if (code == U'−' || code == U'–') return '-';
   if (code == U'⁄' || code == U'∕') return '/';
   if (code == U'’') return '\'';
+  if (code == U'。') return '.';
   if (code == U'〜') return '~';
   if (code == U'﹪') return '%';
   return plain_space(code, nullptr);

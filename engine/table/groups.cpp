@@ -6,9 +6,17 @@
 
 #include "base/text.h"
 #include "table/folding.h"
+#include "table/phrases.h"
 
 namespace oddsmith::table {
 namespace {
+
+/// Without letter case, spaces or closing punctuation.
+std::string bare(std::string_view name) {
+  std::string word = folded(name);
+  std::erase(word, ' ');
+  return word.erase(word.find_last_not_of(".,;:") + 1);
+}
 
 void refuse_two_spellings(const Sheet& sheet, const Field& field,
                           std::span<const Row* const> rows) {
@@ -17,12 +25,25 @@ void refuse_two_spellings(const Sheet& sheet, const Field& field,
     const Cell* cell = sheet.find(*row, field.column);
     if (cell == nullptr) continue;
     const std::string_view first =
-        spellings.try_emplace(folded(cell->text), cell->text).first->second;
+        spellings.try_emplace(bare(cell->text), cell->text).first->second;
     if (first == cell->text || composed(first) == composed(cell->text)) continue;
     sheet.refuse(
         row->number, field.column,
         fmt::format("{} and {} under {} may be one or two; spell them alike, or plainly apart",
                     ticked(first), ticked(cell->text), ticked(field.heading)));
+  }
+}
+
+/// Rows that say `-` or `none` would quietly exclude each other.
+void refuse_placeholders(const Sheet& sheet, const Field& field, std::span<const Row* const> rows) {
+  int count = 0;
+  for (const Row* row : rows) {
+    const Cell* cell = sheet.find(*row, field.column);
+    if (cell == nullptr || !is_placeholder(folded(cell->text)) || ++count == 1) continue;
+    sheet.refuse(
+        row->number, field.column,
+        fmt::format("{} under {} may be a name, or mean none; rename it, or leave the cell empty",
+                    ticked(cell->text), ticked(field.heading)));
   }
 }
 
@@ -50,6 +71,7 @@ void refuse_lost_merges(const Sheet& sheet, const Field& field, std::span<const 
 
 void check_groups(const Sheet& sheet, const Field& field, std::span<const Row* const> rows) {
   refuse_two_spellings(sheet, field, rows);
+  refuse_placeholders(sheet, field, rows);
   refuse_lost_merges(sheet, field, rows);
 }
 

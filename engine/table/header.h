@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -17,7 +18,10 @@ struct Field {
   std::uint32_t column = 0;
   std::string_view heading;    ///< As the file has it.
   std::optional<double> unit;  ///< What the file says that its numbers are out of.
+  bool is_other = false;       ///< Whether the layout does not name it.
 
+  /// What its bare numbers are divided by.
+  std::optional<double> whole(const Source& source) const;
   bool holds_numbers() const {
     return wanted.holds == TableColumn::Holds::kNumber ||
            wanted.holds == TableColumn::Holds::kChance;
@@ -39,10 +43,10 @@ class HeaderSearch {
   struct Fit {
     bool complete = false;   ///< Whether it would do.
     std::size_t wanted = 0;  ///< Cells that are wanted headers.
-    std::size_t names = 0;   ///< Cells that could name a parameter, if no header is wanted.
+    bool wordy = false;      ///< Whether no cell is a number.
     std::size_t width = 0;
 
-    auto rank() const { return std::tie(complete, wanted, names, width); }
+    auto rank() const { return std::tie(complete, wanted, wordy, width); }
     bool operator>(const Fit& other) const { return rank() > other.rank(); }
   };
 
@@ -61,6 +65,9 @@ class HeaderSearch {
   };
 
   const Wanted* match(const Cell& cell) const;
+  std::vector<const Cell*> headings(const Sheet& sheet, const Row& row) const;
+  std::set<const Wanted*> matches(const Sheet& sheet, const Row& row) const;
+  const Wanted* first_missing(const std::set<const Wanted*>& found) const;
   Fit fit(const Sheet& sheet, const Row& row) const;
   std::pair<const Row*, Fit> best_row(const Sheet& sheet) const;
   [[noreturn]] void refuse_missing(const Sheet& sheet, const Row& row) const;

@@ -22,7 +22,9 @@ struct Unit {
 constexpr std::array<Unit, 3> kSuffixes{{{"%", 2}, {"‰", 3}, {"‱", 4}}};
 constexpr std::array<Unit, 5> kPrefixes{
     {{"%", 2}, {"百分之", 2}, {"千分之", 3}, {"万分之", 4}, {"萬分之", 4}}};
-constexpr std::array<std::string_view, 3> kFractionBars{"/", " in ", " out of "};
+constexpr std::array<std::string_view, 4> kFractionBars{"/", "-in-", "in", "out of"};
+/// These follow the denominator.
+constexpr std::array<std::string_view, 2> kPartsOf{"分之", "分の"};
 
 std::string_view take_digits(std::string_view& text) {
   const auto count =
@@ -92,6 +94,16 @@ std::optional<Numeral> fraction(std::optional<double> above, std::optional<doubl
   return Numeral{*above, *below, true};
 }
 
+/// People write `'1/20`, `="1/20"` or `0 1/20` to keep a spreadsheet from making a date.
+std::string_view unguarded(std::string_view text) {
+  if (text.size() > 3 && text.starts_with("=\"") && text.ends_with('"'))
+    return text.substr(2, text.size() - 3);
+  if (text.starts_with("0 ") && text.find('/') != std::string_view::npos && is_digit(text[2]))
+    return text.substr(2);
+  take(text, '\'');
+  return text;
+}
+
 std::string shortest(double x) {
   std::array<char, 32> text{};
   return {text.data(),
@@ -139,7 +151,7 @@ std::optional<Numeral> read_numeral(std::string_view text, DecimalMark mark) {
                                    [](double sum, char c) { return 10 * sum + (c - '0'); })};
   }
   const std::string plain = folded(text);
-  text = plain;
+  text = unguarded(plain);
   if (const auto number = read_decimal(text, mark)) return Numeral{*number};
   for (const auto& [sign, places] : kSuffixes) {
     if (!text.ends_with(sign)) continue;
@@ -154,6 +166,12 @@ std::optional<Numeral> read_numeral(std::string_view text, DecimalMark mark) {
     if (at == std::string_view::npos) continue;
     return fraction(read_decimal(text.substr(0, at), mark),
                     read_decimal(text.substr(at + bar.size()), mark));
+  }
+  for (const std::string_view bar : kPartsOf) {
+    const std::size_t at = text.find(bar);
+    if (at == std::string_view::npos) continue;
+    return fraction(read_decimal(text.substr(at + bar.size()), mark),
+                    read_decimal(text.substr(0, at), mark));
   }
   return std::nullopt;
 }

@@ -19,6 +19,9 @@ constexpr std::string_view kMonths =
 constexpr std::string_view kTypes =
     "|int|integer|uint|long|short|byte|float|double|decimal|real|number|num|numeric|string|str|"
     "text|char|varchar|bool|boolean|enum|fraction|probability|count|client|server|both|cs|"
+    "all|single|prob|c|s|i|u|f|chr|dbl|id|key|ratio|expr|expression|formula|range|list|array|date|"
+    "zahl|ganzzahl|entier|texte|"
+    "nombre|texto|entero|число|строка|정수|실수|문자열|"
     "整数|整數|整型|小数|小數|浮点|浮点数|浮点型|浮點數|数字|數字|数值|數值|数値|字符串|字符|字串|"
     "文本|文字|文字列|布尔|実数|";
 constexpr std::string_view kNumberHeadings =
@@ -35,7 +38,8 @@ constexpr std::string_view kRemarks =
     "|note|notes|comment|comments|remark|remarks|description|备注|備註|備考|说明|說明|注释|描述|";
 constexpr std::string_view kTotals =
     "|total|totals|subtotal|sub-total|grand total|sum|summe|gesamt|gesamtergebnis|somme|totale|"
-    "totaal|suma|итого|всего|합계|σ|∑|";
+    "totaal|suma|summa|soma|somma|insgesamt|razem|celkem|toplam|yhteensä|tổng|сумма|총계|計|计|"
+    "итого|всего|합계|σ|∑|";
 constexpr std::array<std::string_view, 11> kTotalParts{
     "合计", "合計", "总计", "總計", "総計", "小计", "小計", "总和", "總和", "共计", "汇总"};
 constexpr std::array<std::string_view, 14> kFootnoteStarts{
@@ -103,9 +107,14 @@ bool is_rule(std::string_view word) {
   return word.find_first_not_of("-=_:+`~ ") == std::string_view::npos;
 }
 
+bool is_placeholder(std::string_view word) {
+  return is_rule(word) || is_among(word, "|n/a|nan|null|none|tbd|?|/|—|无|無|なし|");
+}
+
 bool is_type_name(std::string_view word) {
-  const auto parts = split(word, "()[]<>?!:0123456789");
-  return parts.size() == 1 && !is_digit(word[0]) && is_among(parts[0], kTypes);
+  if (word.starts_with("system.")) word.remove_prefix(word.find('.'));
+  const auto parts = split(word, "()[]<>?!:.0123456789");
+  return !parts.empty() && !is_digit(word[0]) && is_among(parts[0], kTypes);
 }
 
 bool is_number_heading(std::string_view word) {
@@ -164,8 +173,7 @@ bool is_footnote(std::string_view word) {
 
 bool is_sentence(std::string_view word) {
   return std::ranges::count(word, ' ') >= 4 || word.find(':') != std::string_view::npos ||
-         word.ends_with('.') || word.ends_with("。") ||
-         (!is_ascii(word) && display_width(word) >= 24);
+         word.ends_with('.') || (!is_ascii(word) && display_width(word) >= 24);
 }
 
 }  // namespace oddsmith::table

@@ -13,6 +13,9 @@ bool is_date(std::string_view word);
 /// A line drawn with signs, such as `-----`.
 bool is_rule(std::string_view word);
 
+/// `-`, `n/a` or another way to say that a cell has no value.
+bool is_placeholder(std::string_view word);
+
 /// `int`, `string`, or another tag that tools put beside a header.
 bool is_type_name(std::string_view word);
 

@@ -6,6 +6,7 @@
 #include "table/body.h"
 #include "table/cell_reader.h"
 #include "table/delimited.h"
+#include "table/folding.h"
 #include "table/groups.h"
 #include "table/limits.h"
 #include "table/totals.h"
@@ -46,20 +47,41 @@ void refuse_too_much(const Sheet& sheet, const Header& header) {
   }
 }
 
-void check_units(const Sheet& sheet, const Header& header, const Source& source, Account& account) {
+/// Whether a column has numbers with no unit, and all of them could be chances as they stand.
+bool looks_like_chances(const Sheet& sheet, const Field& field, std::span<const Row* const> rows) {
+  bool found = false;
+  for (const Row* row : rows) {
+    const Cell* cell = sheet.find(*row, field.column);
+    if (cell == nullptr || cell->kind == Cell::Kind::kPercent) continue;
+    auto number = read_numeral(cell->text, DecimalMark::kPoint);
+    if (!number) number = read_numeral(cell->text, DecimalMark::kComma);
+    if (!number || number->has_unit) continue;
+    if (number->value() > 1) return false;
+    found = true;
+  }
+  return found;
+}
+
+void check_units(const Sheet& sheet, const Header& header, const Source& source,
+                 std::span<const Row* const> rows, Account& account) {
   bool has_chances = false;
   for (const Field& field : header.fields) {
-    if (field.wanted.holds != TableColumn::Holds::kChance) continue;
-    has_chances = true;
-    if (source.per && field.unit && source.per != field.unit) {
+    const bool is_chance = field.wanted.holds == TableColumn::Holds::kChance;
+    has_chances = has_chances || is_chance;
+    if (is_chance && source.per && field.unit && source.per != field.unit) {
       sheet.refuse(
           header.row->number, field.column,
           fmt::format("the table says that {} is out of {}, but `per` says {}; mend one",
                       ticked(field.heading), readable(*field.unit), readable(*source.per)));
     }
-    if (const auto whole = source.per ? source.per : field.unit) {
-      account.remark(fmt::format("numbers under {} are out of {}, unless they have their own unit",
-                                 ticked(field.heading), readable(*whole)));
+    const std::optional<double> whole = field.whole(source);
+    if (!whole) continue;
+    const std::string scale =
+        fmt::format("numbers under {} are out of {}", ticked(field.heading), readable(*whole));
+    if (!source.per && looks_like_chances(sheet, field, rows)) {
+      account.warn(scale + ", as the header says, though none is over 1");
+    } else {
+      account.remark(scale + ", unless they have their own unit");
     }
   }
   if (source.per && !has_chances) {
@@ -123,7 +145,12 @@ class RecordMaker {
   std::vector<std::vector<MergedCells>> tall_;  ///< By field, from the top.
 };
 
-Value read(const Value& named, const TableLayout& layout, Scope& scope) {
+}  // namespace
+}  // namespace table
+
+void read_table_rows(const Value& named, const TableLayout& layout, Scope& scope,
+                     const std::function<void(Value)>& take) {
+  using namespace table;
   const Source source = read_source(named, layout, scope);
   const HeaderSearch search(layout, source);
   const Sheet sheet = read_sheet(source, search, scope.files());
@@ -132,8 +159,8 @@ Value read(const Value& named, const TableLayout& layout, Scope& scope) {
 
   Account account(sheet);
   const std::vector<const Row*> body = find_body(sheet, header, source, scope, account);
-  check_units(sheet, header, source, account);
-  const CellReader reader(sheet, header, body, source);
+  check_units(sheet, header, source, body, account);
+  const CellReader reader(sheet, header, body, source, scope);
   const std::vector<const Row*> rows = without_totals(sheet, header, reader, body, account);
   if (rows.empty()) {
     sheet.refuse(header.row->number, 1, "the table has a header but no rows of data under it");
@@ -144,25 +171,45 @@ Value read(const Value& named, const TableLayout& layout, Scope& scope) {
   }
 
   const RecordMaker maker(sheet, header, reader);
-  Value list = Value::of_list({}, sheet.file().at(header.row->number, 1));
-  list.key = named.key;
-  list.key_location = named.key_location;
-  list.items.reserve(rows.size());
-  for (const Row* row : rows) list.items.emplace_back(maker.record(*row)).key = named.key;
+  for (const Row* row : rows) {
+    Value record = maker.record(*row);
+    record.key = named.key;
+    take(std::move(record));
+  }
   for (std::string& line : account.lines(header, rows)) scope.note(std::move(line));
-  return list;
 }
-
-}  // namespace
-}  // namespace table
 
 bool names_table_file(const Value& value) {
   return value.type == Value::Type::kText ||
          (value.type == Value::Type::kTable && value.find("table") != nullptr);
 }
 
+bool is_table_caveat(std::string_view note) {
+  return note.find(": skipped ") != std::string_view::npos ||
+         note.find(": warning: ") != std::string_view::npos;
+}
+
+std::set<std::string> possible_headers(const Value& named, Scope& scope) {
+  using namespace table;
+  const TableLayout any{.keep_other_columns = true};
+  const Source source = read_source(named, any, scope);
+  const Sheet sheet = read_sheet(source, HeaderSearch(any, source), scope.files());
+  std::set<std::string> words;
+  for (const Row& row : sheet.rows().first(std::min(sheet.rows().size(), kHeaderSearchRows))) {
+    for (const Cell& cell : sheet.cells(row)) {
+      if (is_name(cell.text)) words.insert({std::string(cell.text), folded(cell.text)});
+    }
+  }
+  return words;
+}
+
 Value read_table(const Value& source, const TableLayout& layout, Scope& scope) {
-  return table::read(source, layout, scope);
+  Value list = Value::of_list({});
+  read_table_rows(source, layout, scope, [&](Value row) { list.items.push_back(std::move(row)); });
+  list.location = list.items.front().location;
+  list.key = source.key;
+  list.key_location = source.key_location;
+  return list;
 }
 
 }  // namespace oddsmith

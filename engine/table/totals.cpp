@@ -14,13 +14,22 @@ using Holds = TableColumn::Holds;
 
 /// A total is often that of numbers which were then rounded for showing.
 constexpr double kRounding = 0.005;
+/// A row that is the sum of fewer is so by chance as often as not.
+constexpr std::size_t kFewestSummed = 3;
 
 enum class Label : std::uint8_t {
   kOther,
   kMissing,  ///< The row lacks the name that the row above has.
-  kHint,     ///< `Total drops`, or a SUM formula.
+  kHint,     ///< `Total drops`, or a SUM formula with a name.
+  kFormula,  ///< A SUM formula with no name.
   kTotal
 };
+
+/// Whether the rows have names that nothing else refers to, so that any word could head a total.
+bool has_names(const Header& header) {
+  return std::ranges::any_of(header.fields,
+                             [](const Field& field) { return field.wanted.is_label(); });
+}
 
 /// Whether the row leaves empty a column of names or states that `above` fills.
 bool lacks_name(const Sheet& sheet, const Header& header, const Row& row, const Row* above) {
@@ -33,26 +42,31 @@ bool lacks_name(const Sheet& sheet, const Header& header, const Row& row, const 
 
 Label label_of(const Sheet& sheet, const Header& header, const Row& row, const Row* above) {
   bool says_total = false;
+  bool sums = false;
   bool hints = false;
   bool has_name = false;
   for (const Cell& cell : sheet.cells(row)) {
     const Field* field = header.field_at(cell.column);
-    hints = hints || (cell.sums && field != nullptr);
+    sums = sums || (cell.sums && field != nullptr);
     if (cell.kind != Cell::Kind::kText || is_digit(cell.text[0]) || is_rule(cell.text)) continue;
     const std::string word = folded(cell.text);
     // In a column of states or settings, `sum` may be a value like any other.
-    const bool is_value = field != nullptr && field->wanted.holds == Holds::kAny;
+    const bool is_value =
+        field != nullptr && (field->wanted.holds == Holds::kAny ||
+                             (field->wanted.holds == Holds::kText && field->wanted.required));
     const bool mentions = mentions_total(word);
     if (mentions && is_total(word) && (!is_value || lacks_name(sheet, header, row, above))) {
       says_total = true;
+      hints = hints || field != nullptr;
     } else if (field != nullptr) {
       has_name = has_name || !field->wanted.groups_rows;
       hints = hints || (mentions && !is_value);
     }
   }
   if (says_total && !has_name) return Label::kTotal;
-  if (hints) return Label::kHint;
-  return !has_name && lacks_name(sheet, header, row, above) ? Label::kMissing : Label::kOther;
+  const bool nameless = !has_name && lacks_name(sheet, header, row, above);
+  if (nameless) return sums ? Label::kFormula : Label::kMissing;
+  return hints || sums ? Label::kHint : Label::kOther;
 }
 
 /// The sums of the columns, over all the data so far and since the last total.
@@ -73,6 +87,15 @@ class RunningSums {
     for_each_number(row, [&](const Sum& sum, double number) {
       const double gap = std::min(std::abs(number - sum.all), std::abs(number - sum.recent));
       equal = equal || (number != 0 && gap <= kRounding * std::abs(number));
+    });
+    return equal;
+  }
+
+  /// Whether every number of `row` is the sum of `data`.
+  bool all_add_up_to(const Row& row, std::span<const Row* const> data) {
+    bool equal = add_up_to(row, data);
+    for_each_number(row, [&](const Sum& sum, double number) {
+      equal = equal && std::abs(number - sum.all) <= kRounding * std::abs(number);
     });
     return equal;
   }
@@ -136,7 +159,7 @@ std::vector<const Row*> without_totals(const Sheet& sheet, const Header& header,
       sheet.refuse(row->number, sheet.cells(*row)[0].column,
                    fmt::format("the row {} {}, {}", sheet.quote(*row), doubt, how_to_skip(*row)));
     };
-    if (label == Label::kTotal && (adds_up || !sums.has_number(*row))) {
+    if (label >= Label::kFormula && (adds_up || !sums.has_number(*row))) {
       account.skip(*row, "a total");
       sums.begin_section();
     } else if (label == Label::kTotal) {
@@ -145,6 +168,13 @@ std::vector<const Row*> without_totals(const Sheet& sheet, const Header& header,
                (adds_up || (last && sums.is_certain(*row)))) {
       refuse("may be an item or a total; give it a plain name");
     } else {
+      if (last && data.size() >= kFewestSummed && has_names(header) &&
+          sums.all_add_up_to(*row, data)) {
+        account.warn(
+            fmt::format("row {0} is read as data, but is the sum of those above: {1}; if it "
+                        "is a total, add skip_rows = [{0}]",
+                        row->number, sheet.quote(*row)));
+      }
       data.push_back(row);
     }
   }

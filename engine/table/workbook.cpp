@@ -127,8 +127,7 @@ const Tab& named_tab(const std::vector<Tab>& tabs, const Value& sheet, const Loc
 
 /// One header alone, such as `Name` on a cover sheet, does not make a rival to a real table.
 bool are_rivals(const HeaderSearch::Fit& a, const HeaderSearch::Fit& b) {
-  return a.complete && b.complete && (a.wanted >= 2) == (b.wanted >= 2) &&
-         (a.names > 0) == (b.names > 0);
+  return a.complete && b.complete && (a.wanted >= 2) == (b.wanted >= 2);
 }
 
 Sheet only_fitting_sheet(Workbook& workbook, const HeaderSearch& search, const Location& file) {

@@ -75,8 +75,9 @@ TEST(Grid, TakesATableOfPoints) {
       {{"points.csv", "Name,X,Overshoot\nfirst,2,win\nsecond,5,stay\nthird,7,win\n"}});
   EXPECT_NEAR(answers("mean", 1), 6, 1e-12);
   EXPECT_EQ(answers("x", 2), 7);
-  EXPECT_EQ(answers.job().grid().describe(2), "points = 2 (x = 7, overshoot = win)");
-  EXPECT_THAT(answers.job().caveats(), testing::Contains(HasSubstr("`Name` is left out")));
+  EXPECT_THAT(answers.job().grid().describe(2),
+              HasSubstr("points = 2 (x = 7, overshoot = win in "));
+  EXPECT_THAT(answers.job().caveats(), testing::Contains(HasSubstr("skipped column `Name`")));
 }
 
 TEST(Setting, PinsAnAxisOrSetsAnyKey) {

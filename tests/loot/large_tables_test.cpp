@@ -62,8 +62,44 @@ TEST(LootFormula, MatchesAGraphWhoseTurnsAreMadeInSteps) {
     expect_formula_to_match_graph(loot_config(drops, items, "draws = 6"), 4, 200);
   }
   std::string groups;
-  for (int i = 1; i <= 10; ++i) groups += fmt::format("{{ rate = {}, group = {} }},", i * 0.02, i % 5);
-  expect_formula_to_match_graph(loot_config("grouped", groups, "draws = 3\ndistinct = true"), 1, 200);
+  for (int i = 1; i <= 10; ++i)
+    groups += fmt::format("{{ rate = {}, group = {} }},", i * 0.02, i % 5);
+  expect_formula_to_match_graph(loot_config("grouped", groups, "draws = 3\ndistinct = true"), 1,
+                                200);
+}
+
+TEST(LootFormula, DistinctPacksOfSeveralRaritiesMatchTheGraph) {
+  for (const char* items :
+       {"{ weight = 5, kinds = 30 }, { weight = 3, kinds = 12 }, { weight = 1, kinds = 5 }",
+        "{ rate = 0.01, kinds = 24 }, { rate = 0.02, kinds = 9, amount = 2, need = 2 },"
+        "{ rate = 0.02, kinds = 3, have = 1 }, { rate = 0.3, need = 0 }, { rate = 0.004, kinds = 4 "
+        "}"}) {
+    expect_formula_to_match_graph(loot_config("exclusive", items, "draws = 6\ndistinct = true"), 25,
+                                  2000);
+  }
+}
+
+// With one rate the album takes 966.4 packs.
+TEST(LootFormula, ALargeAlbumOfThreeAlmostEqualRatesMatchesThatOfOne) {
+  const Answers answers(
+      loot_config("exclusive",
+                  "{ weight = 1, kinds = 500 }, { weight = 1.00000000001, kinds = 150 },"
+                  "{ weight = 0.99999999999, kinds = 32 }",
+                  "draws = 5\ndistinct = true\n" + asking("'mean', 'p90'")));
+  EXPECT_EQ(answers.block().solver[0], Solver::kFormula);
+  EXPECT_NEAR(answers("mean"), 966.400867604, 1e-8);
+  EXPECT_EQ(answers("p90"), 1193);
+}
+
+TEST(LootFormula, ARareDistinctDropFollowsTheGeometricLaw) {
+  // It comes first, or second after nothing, or second from the half that the filler leaves.
+  const double rare = 1e-12;
+  const double a_turn = rare * (1 + (0.5 - rare) + 0.5 / 0.5);
+  const Answers answers(
+      loot_config("exclusive", "{ rate = 1e-12 }, { rate = 0.5, need = 0 }",
+                  "draws = 2\ndistinct = true\n" + asking("'mean', 'within_1000'", "formula")));
+  EXPECT_NEAR(answers("mean") * a_turn, 1, 1e-12);
+  EXPECT_NEAR(answers("within_1000"), -std::expm1(1000 * std::log1p(-a_turn)), 1e-20);
 }
 
 TEST(LootFormula, OneInATrillionFollowsTheGeometricLaw) {

@@ -203,3 +203,29 @@ def test_transitions_from_a_file(write, means):
     config = ('[params]\nq = "1/3"\n[model]\nkind = "chain"\ntransitions = "chain.tsv"\n'
               'start = "wait"\nend = { won = ["won"] }\n')
     assert means(config) == pytest.approx([3])
+
+
+def test_points_supply_the_names_that_another_table_uses(write, means):
+    write("items.csv", "name,rate\nmain hand,main\noff hand,off\n")
+    write("points.csv", "name,Main,off,hand\nold,10%,1/20,left\nnew,0.5,0.5,right\n")
+    config = ('[model]\nkind = "loot"\ndrops = "exclusive"\nitems = "items.csv"\n'
+              '[sweep]\npoints = "points.csv"\n')
+    assert means(config) == pytest.approx([MEAN, 3])
+
+
+def test_a_run_repeats_what_was_skipped_or_is_in_doubt(write, oddsmith):
+    write("t.xlsx", "Boss\nname,rate\ngold,0.1\ngold,0.05\n")
+    done = oddsmith("run", write("c.toml", loot()))
+    assert "skipped row 1" in done.stderr and "t.xlsx:4:2: warning: `gold`" in done.stderr
+
+
+@pytest.mark.parametrize("config, table, place", [
+    (loot(), "name,rate\na,60%\nb,50%\n", "t.xlsx:3:2"),
+    (loot(), "name,rate,need\na,5%,1.5\n", "t.xlsx:2:3"),
+    (loot(), "name,rate\na,5 per kill\n", "t.xlsx:2:2"),
+    ('[model]\nkind = "board"\ncells = 9\njumps = "t.xlsx"', "from,to\n1,12\n", "t.xlsx:2:"),
+    ('[model]\nkind = "board"\n[sweep]\npoints = "t.xlsx"', "cells\n-1\n", "t.xlsx"),
+])
+def test_a_fault_that_the_model_finds_names_the_table(write, refusal, config, table, place):
+    write("t.xlsx", table)
+    assert place in refusal(config)

@@ -73,6 +73,8 @@ TEST(TableEncodings, UnmarkedUtf16MayBeNamedWithoutItsOrder) {
 
 TEST(TableEncodings, NamesThatLookAlikeAreEqual) {
   EXPECT_EQ(rows_of("group,rate\ne\u0301\u00a0x,0.1\n"), "group=é x rate=0.1");
+  EXPECT_EQ(rows_of("group,rate\n7.0,0.1\n07,0.2\n８,0.4\n"),
+            "group=7 rate=0.1; group=07 rate=0.2; group=8 rate=0.4");
 }
 
 }  // namespace

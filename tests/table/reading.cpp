@@ -28,7 +28,8 @@ TableLayout item_layout() {
                       {.key = "weight"},
                       {.key = "need"},
                       {.key = "amount", .ranges = true},
-                      {.key = "group", .holds = Holds::kText, .groups_rows = true}}};
+                      {.key = "group", .holds = Holds::kText, .groups_rows = true}},
+          .one_of = {"rate", "weight"}};
 }
 
 TableLayout jump_layout() {
@@ -36,13 +37,19 @@ TableLayout jump_layout() {
 }
 
 TableLayout transition_layout() {
-  return {.columns = {{.key = "from", .holds = Holds::kAny, .required = true},
-                      {.key = "to", .holds = Holds::kAny, .required = true},
+  return {.columns = {{.key = "from", .holds = Holds::kText, .required = true},
+                      {.key = "to", .holds = Holds::kText, .required = true},
                       {.key = "p", .holds = Holds::kChance, .required = true, .expressions = true}},
           .keep_other_columns = true};
 }
 
-TableLayout point_layout() { return {.keep_other_columns = true}; }
+TableLayout point_layout() {
+  TableLayout layout;
+  for (const char* name : {"six", "overshoot", "capture", "die", "a", "b", "B"}) {
+    layout.columns.push_back({.key = name, .holds = Holds::kAny});
+  }
+  return layout;
+}
 
 Reading read_bytes(const std::string& bytes, const std::string& keys, const TableLayout& layout) {
   const Location config = Location::of("config.toml");

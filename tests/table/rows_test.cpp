@@ -19,6 +19,9 @@ TEST(TableRows, OrdinaryFilesReadAsTheCleanOne) {
            "id\tname\t\trate\tnote\n1\ta\t\t0.1\t12\" long\n2\tb\t\t0.2\t\"x\ny\"\n",
            "string,float\nname,rate\n名称,掉落概率\n---,---\na,0.1\nb,0.2\n",
            "name,rate\nstring,float\na,0.1\nname,rate\n# rare\nb,0.2\n",
+           "name,rate\nSystem.String,\"decimal(5,2)\"\nall,all\na,0.1\nb,0.2\n",
+           "name,\n,rate\na,0.1\nb,0.2\n",
+           "name,rate,weight (kg),rare,date\na,0.1,2,1,2024-01-02\nb,0.2,3,0,2024-01-03\n",
            "name,rate\na,0.1,\nb,0.2,new\n",
            "name,rate\na,0.1\nb,0.2\nTotal:,30%\n* before the patch\n",
            "name,rate\na,0.1\n小计,0.1\nb,0.2\n小计,0.2\n合计,0.3\n",
@@ -49,6 +52,14 @@ TEST(TableRows, RowsInDoubtAreRefusedUntilSkipped) {
   }
 }
 
+TEST(TableRows, ALastRowThatSumsTheOthersIsKeptWithAWarning) {
+  const Reading reading = read_bytes("name,weight\na,1\nb,2\nc,4\nAlles,7\n");
+  EXPECT_THAT(reading.rows, HasSubstr("name=Alles weight=7"));
+  EXPECT_THAT(reading.notes, HasSubstr("warning: row 5"));
+  EXPECT_THAT(read_bytes("name,weight\na,1\nb,2\nc,4\nd,8\n").notes,
+              testing::Not(HasSubstr("warning")));
+}
+
 TEST(TableRows, DataThatLooksLikeSomethingElseIsKept) {
   EXPECT_EQ(rows_of("name,rate\nstring,0.1\n#2,0.2\nTotal Eclipse,0.5\n"),
             "name=string rate=0.1; name=#2 rate=0.2; name=Total Eclipse rate=0.5");
@@ -58,8 +69,9 @@ TEST(TableRows, DataThatLooksLikeSomethingElseIsKept) {
 }
 
 TEST(TableRows, WordsInRemarksAndGuessesDropNoItem) {
-  EXPECT_EQ(rows_of("name,need,note\na,1\nb,1\nc,2,total\n"),
-            "name=a need=1; name=b need=1; name=c need=2");
+  EXPECT_EQ(rows_of("name,weight,note\na,1\nb,1\nc,2,total\n"),
+            "name=a weight=1; name=b weight=1; name=c weight=2");
+  EXPECT_THAT(rows_of("name,rate\nsword,c\nb,0.2\n"), refused_at("2:2", "not a number"));
   EXPECT_THAT(rows_of("name,rate\nsword,low chance\nb,0.2\n"), refused_at("2:2", "not a number"));
 }
 
@@ -69,10 +81,13 @@ TEST(TableRows, ATotalOfTransitionsIsNoState) {
 }
 
 TEST(TableRows, NearMissesAreRefused) {
-  const std::string file = "name,Needed\na,3\n";
+  const std::string file = "rate,Needed\n1,3\n";
   EXPECT_THAT(rows_of(file), refused_at("1:2", "`need`"));
-  EXPECT_EQ(rows_of(file, "columns.need = 'needed'"), "name=a need=3");
-  EXPECT_EQ(rows_of(file, "columns.need = false"), "name=a");
+  EXPECT_EQ(rows_of(file, "columns.need = 'needed'"), "rate=1 need=3");
+  EXPECT_EQ(rows_of(file, "columns.need = false"), "rate=1");
+  EXPECT_THAT(rows_of("rate,amuont\n1,3\n"), refused_at("1:2", "`amount`"));
+  EXPECT_THAT(rows_of("name,chance\na,1\n"), refused_at("1:1", "`rate` or `weight`"));
+  EXPECT_THAT(rows_of("group,rate\n-,0.1\n-,0.2\n"), refused_at("3:1", "mean none"));
   EXPECT_THAT(rows_of("group,rate\nArms,0.1\narms,0.2\n"), refused_at("3:1", "`Arms` and `arms`"));
 }
 
@@ -115,7 +130,7 @@ TEST(TableRows, ANamedHeaderWinsOverAKey) {
   EXPECT_EQ(rows_of("name,rate\nx,0.5\nname,rate\na,0.1\nb,0.2\n", "header_row = 3"), kClean);
 }
 
-TEST(TableRows, PointsHaveAnyHeaders) {
+TEST(TableRows, PointsAreHeadedByTheNamesOfTheModel) {
   for (const char* file : {
            "six,overshoot,capture\n1.5,win,TRUE\n2,stay,false\n",
            "Variants\n\nsix;overshoot;capture;Notes\n1,5;win;true;x\n2;stay;false\n",

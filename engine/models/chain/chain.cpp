@@ -43,7 +43,7 @@ void drop_remarks(Value& rows, Scope& scope) {
   }
   for (const auto& [key, is_kept] : counts) {
     if (is_kept) continue;
-    scope.note(fmt::format("skipped the column {}: {}", ticked(key),
+    scope.note(fmt::format("{}: skipped column {}: {}", *rows.location.file, ticked(key),
                            is_name(key) ? "it holds no number or expression"
                                         : "a counter's name is letters, digits and `_`"));
     for (Value& row : rows.items) row.erase(key);

@@ -6,6 +6,7 @@
 #include "models/catalog.h"
 #include "models/loot/description.h"
 #include "models/loot/formula/formula_answers.h"
+#include "models/loot/formula/sieve.h"
 #include "models/loot/loot_rules.h"
 #include "models/loot/loot_walker.h"
 
@@ -20,10 +21,16 @@ constexpr double kLargeWorkTimesTurns = 1e7;
 /// Beyond this, exploring takes longer than playing the usual number of games without a graph.
 constexpr double kLargeWorkToWalk = 1e6;
 constexpr double kMostWorkForEachState = 20;
+constexpr std::size_t kMostRowsOfASmallGraph = 1000;
+/// Up to here the graph of a distinct pool is worth its time, as it keeps the digits of tiny
+/// chances.
+constexpr double kLargeDistinctWork = 2e6;
 
 constexpr std::string_view kAdviceToSimulate = "set method = \"simulate\", which needs no graph";
 
-std::optional<GraphSize> largest_graph_of(Settings settings) {
+std::optional<GraphSize> largest_graph_of(const Settings& written) {
+  if (written.rows.size() > kMostRowsOfASmallGraph) return std::nullopt;
+  Settings settings = written;
   double rank = 1;
   for (ItemRow& row : settings.rows) {
     for (const Expr* number : {&row.need, &row.have, &row.kinds, &row.least_amount,
@@ -72,9 +79,10 @@ bool is_small(const GraphSize& size, const Questions& questions, double turns) {
                                      size.work * turns <= kLargeWorkTimesTurns);
 }
 
-/// The formula would only follow the same graph.
-bool is_one_distinct_pool(const DropTable& table) {
-  return table.pools.size() == 1 && table.pools.front().rule == Pool::Rule::kDistinct;
+/// Whether the table is one distinct pool, for which the formulas would do no better.
+bool is_best_left_to_graph(const DropTable& table, const GraphSize& size) {
+  if (table.pools.size() != 1 || table.pools.front().rule != Pool::Rule::kDistinct) return false;
+  return size.work <= kLargeDistinctWork || !needs_one_drop_of_each(table.pools.front());
 }
 
 std::string size_in_words(const GraphSize& size) {
@@ -122,7 +130,7 @@ bool LootModel::solve_without_graph(Inputs inputs, const Questions& questions,
   const GraphSize size = estimate_graph(table.pools);
   const bool graph_may_serve = free_choice && fits(size, limits);
   if (graph_may_serve &&
-      (is_small(size, questions, slowest_turns(table)) || is_one_distinct_pool(table))) {
+      (is_small(size, questions, slowest_turns(table)) || is_best_left_to_graph(table, size))) {
     return false;
   }
   const FormulaAnswers answers(table, questions, options.stop);

@@ -1,6 +1,7 @@
 #include "models/loot/settings.h"
 
 #include <map>
+#include <unordered_set>
 
 #include "base/text.h"
 #include "table/table.h"
@@ -10,9 +11,9 @@ namespace {
 
 constexpr std::string_view kExampleItems = R"([{ name = "sword", rate = "5%" }])";
 
-Value read_item_file(const Value& source, Scope& scope) {
+TableLayout item_layout(Drops drops) {
   using Holds = TableColumn::Holds;
-  const TableLayout layout{
+  return {
       .columns = {{.key = "name", .holds = Holds::kText},
                   {.key = "rate", .holds = Holds::kChance, .expressions = true},
                   {.key = "weight", .expressions = true},
@@ -20,8 +21,8 @@ Value read_item_file(const Value& source, Scope& scope) {
                   {.key = "have", .expressions = true},
                   {.key = "kinds", .expressions = true},
                   {.key = "amount", .expressions = true, .ranges = true},
-                  {.key = "group", .holds = Holds::kText, .groups_rows = true}}};
-  return read_table(source, layout, scope);
+                  {.key = "group", .holds = Holds::kText, .groups_rows = drops == Drops::kGrouped}},
+      .one_of = {"rate", "weight"}};
 }
 
 /// Items and groups are often known by a number.
@@ -42,14 +43,23 @@ class ItemReader {
     row.name = name ? label_of(*name) : fmt::format("item {}", settings_->rows.size() + 1);
     row.group = join_group(item);
     row.share = read_share(item, row);
-    row.need = scope_->number_or(item, "need", 1, Use::kShape);
-    row.have = scope_->number_or(item, "have", 0, Use::kShape);
-    row.kinds = scope_->number_or(item, "kinds", 1, Use::kShape);
+    row.need = read_count(item, "need", 1);
+    row.have = read_count(item, "have", 0);
+    row.kinds = read_count(item, "kinds", 1);
     read_amount(item, row);
     settings_->rows.push_back(std::move(row));
   }
 
  private:
+  /// Equal counts share one expression, which halves the memory of a long table.
+  Expr read_count(const Value& item, std::string_view key, double fallback) {
+    const Value* count = item.find(key);
+    if (count && count->type != Value::Type::kNumber) return scope_->number(*count, Use::kShape);
+    const auto [entry, is_new] = counts_.try_emplace(count ? count->number : fallback);
+    if (is_new) entry->second = Expr::literal(entry->first);
+    return entry->second.at((count ? *count : item).location);
+  }
+
   std::optional<std::size_t> join_group(const Value& item) {
     const Value* group = item.find("group");
     std::string name = group ? label_of(*group) : "";
@@ -72,7 +82,9 @@ class ItemReader {
                        ticked(row.name));
     }
     if (rate && weight) {
-      throw InputError(weight->location, "{} has both a `rate` and a `weight`; keep one of them",
+      throw InputError(weight->location,
+                       "{} has both a `rate` and a `weight`; keep one of them, or skip a column of "
+                       "a table file as in columns = {{ weight = false }}",
                        ticked(row.name));
     }
     const Value& share = rate ? *rate : *weight;
@@ -101,7 +113,7 @@ class ItemReader {
       amount->refuse("a number, or a range such as { from = 1, to = 3 }");
     }
     if (!amount || amount->type != Value::Type::kTable) {
-      row.least_amount = row.most_amount = scope_->number_or(item, "amount", 1, Use::kShape);
+      row.least_amount = row.most_amount = read_count(item, "amount", 1);
       return;
     }
     amount->allow_only({"from", "to"});
@@ -112,7 +124,20 @@ class ItemReader {
   Settings* settings_;
   Scope* scope_;
   std::map<std::string, std::size_t> group_numbers_;
+  std::map<double, Expr> counts_;
 };
+
+/// A designer who lists one item twice may expect its copies to add up.
+void warn_of_namesakes(const Settings& settings, Scope& scope) {
+  std::unordered_set<std::string_view> names;
+  for (const ItemRow& row : settings.rows) {
+    if (row.need.constant() == 0 || names.insert(row.name).second) continue;
+    return scope.note(
+        fmt::format("{}: warning: {} is listed again; each row counts as a different item, with a "
+                    "`need` of its own",
+                    row.share.location().text(), ticked(row.name)));
+  }
+}
 
 }  // namespace
 
@@ -124,13 +149,18 @@ Settings read_settings(const Value& model, Scope& scope) {
   settings.distinct = scope.number_or(model, "distinct", 0, Use::kShape);
 
   const Value& source = model.require("items", kExampleItems);
-  const Value items = names_table_file(source) ? read_item_file(source, scope) : source;
-  if (items.as_list().empty()) {
+  ItemReader reader(settings, scope);
+  if (names_table_file(source)) {
+    read_table_rows(source, item_layout(settings.drops), scope,
+                    [&](const Value& item) { reader.read(item); });
+  } else {
+    for (const Value& item : source.as_list()) reader.read(item);
+  }
+  if (settings.rows.empty()) {
     throw InputError(source.location, "`items` is empty; list at least one, as in {}",
                      kExampleItems);
   }
-  ItemReader reader(settings, scope);
-  for (const Value& item : items.items) reader.read(item);
+  warn_of_namesakes(settings, scope);
   return settings;
 }
 

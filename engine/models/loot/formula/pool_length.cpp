@@ -4,6 +4,7 @@
 
 #include "models/loot/chain.h"
 #include "models/loot/formula/contour.h"
+#include "models/loot/formula/sieve.h"
 #include "models/loot/graph_size.h"
 
 namespace oddsmith::loot {
@@ -11,6 +12,7 @@ namespace {
 
 constexpr double kMostChainWork = 2e6;
 constexpr std::size_t kMostChainTurns = 10'000'000;
+constexpr double kRareInATurn = 1e-4;
 
 /// Each kind waits for its drops on its own: a product of negative binomial distributions.
 class ApartLength final : public PoolLength {
@@ -63,10 +65,10 @@ class ExclusiveLength final : public PoolLength {
   Contour contour_;
 };
 
-/// Distinct draws have no closed form, so the pool's own chain is followed turn by turn.
-class DistinctLength final : public PoolLength {
+/// Follows the chain of a small distinct pool, turn by turn.
+class ChainLength final : public PoolLength {
  public:
-  DistinctLength(const Pool& pool, Ledger& ledger)
+  ChainLength(const Pool& pool, Ledger& ledger)
       : chain_({&pool, 1}, ledger.stop()), ledger_(&ledger) {
     for (const Chain::Link& link : chain_.links) {
       turn_steps_ += static_cast<double>(link.moves.size() + 1) / 2;
@@ -134,21 +136,24 @@ class DistinctLength final : public PoolLength {
   std::vector<double> endings_;               ///< By turn, then by stock.
 };
 
-}  // namespace
-
-bool has_formula(const Pool& pool) {
-  return pool.rule != Pool::Rule::kDistinct ||
-         estimate_graph({&pool, 1}).whole_turn_work() <= kMostChainWork;
+bool has_rare_drop(const Pool& pool) {
+  return std::ranges::any_of(pool.stocks, [&](const Stock& stock) {
+    return !stock.piles.empty() &&
+           stock.chance.value * static_cast<double>(pool.draws) < kRareInATurn;
+  });
 }
 
 std::unique_ptr<PoolLength> length_of(const Pool& pool, Ledger& ledger) {
-  if (!has_formula(pool)) {
-    throw TooLarge("there is no formula for `distinct` draws among so many kinds");
-  }
   if (pool.rule == Pool::Rule::kApart) return std::make_unique<ApartLength>(pool, ledger);
   if (pool.rule == Pool::Rule::kExclusive) return std::make_unique<ExclusiveLength>(pool, ledger);
-  return std::make_unique<DistinctLength>(pool, ledger);
+  const bool small = estimate_graph({&pool, 1}).whole_turn_work() <= kMostChainWork;
+  if (needs_one_drop_of_each(pool) && (!small || has_rare_drop(pool)))
+    return sieve_of(pool, ledger);
+  if (small) return std::make_unique<ChainLength>(pool, ledger);
+  throw TooLarge("there is no formula for several copies of so many kinds under `distinct`");
 }
+
+}  // namespace
 
 TableLength::TableLength(std::span<const Pool> pools, Ledger& ledger) {
   for (const Pool& pool : pools) {

@@ -22,15 +22,10 @@ class PoolLength {
   virtual void endings(double turn, std::span<double> chances) = 0;
 };
 
-/// Whether `length_of` can take the pool: a distinct one must have a small graph of its own.
-bool has_formula(const Pool& pool);
-
-/// `ledger` outlives the result. May throw TooLarge.
-std::unique_ptr<PoolLength> length_of(const Pool& pool, Ledger& ledger);
-
 /// Pools are independent, so a table's chance of being complete is the product of theirs.
 class TableLength {
  public:
+  /// `ledger` outlives this. May throw TooLarge.
   TableLength(std::span<const Pool> pools, Ledger& ledger);
 
   double log_done(double turns);

@@ -1,75 +1,172 @@
-"""Times the whole oddsmith process on one thread, file included, beside each plain baseline."""
+"""Measures oddsmith, and prints the tables of docs/performance.md."""
 import argparse
 import json
+import os
 import re
 import statistics
 import subprocess
+import sys
 import tempfile
-import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-WORKLOADS = Path(__file__).resolve().parent / "workloads"
+from timing import Bench, median_of, output_of
 
-
-def output_of(*command: str | Path) -> str:
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
-
-
-def baseline_rate(build: Path, name: str) -> float:
-    report = output_of(build / "bench" / "bench_baselines", f"--benchmark_filter=^{name}$",
-                       "--benchmark_format=json", "--benchmark_min_time=0.3")
-    return float(json.loads(report)["benchmarks"][0]["items_per_second"])
+# Times the baseline: with VBMI2, and with AVX-512 alone. Without either, half of the second.
+TARGETS = {"fair-rolls": (20, 5), "loaded-rolls": (8, 4), "die-means": (30, 30),
+           "die-quantiles": (15, 15), "layouts": (15, 15), "gacha": (10, 10),
+           "race-passive": (4, 4)}
+TEN_MILLION = "die-means one={from=0.5,to=2,count=10000}"
+NODE_CORES = 64
 
 
-def work_of(program: Path, result: Path) -> tuple[float, str]:
-    """How many points, rolls or balls a result took, as its baseline counts them."""
-    shown = json.loads(output_of(program, "show", result, "--format", "json", "--top", "1"))
-    first = shown[0]
-    if "sim_mean_balls" in first:
-        return first["sim_games"] * first["sim_mean_balls"], "balls"
-    if "sim_games" in first:
-        return first["sim_games"] * first["sim_mean"], "rolls"
-    points = re.findall(r"([\d,]+) points", output_of(program, "check", result))[-1]
-    return float(points.replace(",", "")), "points"
+def seconds_text(seconds: float) -> str:
+    return f"{seconds:.3g} s"
+
+
+def bytes_text(size: float) -> str:
+    return f"{size / 1e6:,.0f} MB"
 
 
 def rate_text(rate: float) -> str:
-    return f"{rate / 1e6:,.4g} M" if rate >= 1e6 else f"{rate:,.0f}"
+    if rate < 1e6:
+        return f"{float(f'{rate:.3g}'):,.0f}"
+    return f"{float(f'{rate / 1e6:.3g}'):,g} M"
 
 
-def table_row(build: Path, name: str, simd: str, repeats: int) -> str:
+def target_of(bench: Bench, job: str) -> float:
+    with_vbmi2, with_avx512 = TARGETS[job]
+    targets = {"AVX-512 with VBMI2": with_vbmi2, "AVX-512": with_avx512}
+    return targets.get(bench.instruction_set(), with_avx512 / 2)
+
+
+def work_of(bench: Bench, job: str) -> tuple[float, str]:
+    """How many points, rolls or balls the last run took, as its baseline counts them."""
+    row = bench.first_row()
+    if "sim_mean_balls" in row:
+        return row["sim_games"] * row["sim_mean_balls"], "balls"
+    if "sim_games" in row:
+        return row["sim_games"] * row["sim_mean"], "rolls"
+    return bench.points(job), "points"
+
+
+def against_baseline(bench: Bench, job: str) -> list[str]:
     """The two are timed in turn, so that a slow spell of the machine hits both."""
-    seconds, baselines = [], []
-    with tempfile.TemporaryDirectory() as folder:
-        result = Path(folder) / "result.h5"
-        for _ in range(repeats):
-            baselines.append(baseline_rate(build, name))
-            result.unlink(missing_ok=True)
-            start = time.perf_counter()
-            output_of(build / "oddsmith", "run", WORKLOADS / f"{name}.toml", "-o", result,
-                      "--threads", "1", "--simd", simd)
-            seconds.append(time.perf_counter() - start)
-        work, unit = work_of(build / "oddsmith", result)
-    taken, baseline = statistics.median(seconds), statistics.median(baselines)
-    return (f"| `{name}` | {taken:.3g} s | {rate_text(work / taken)} {unit} "
-            f"| {rate_text(baseline)} | {work / taken / baseline:.1f} |")
+    costs, baselines = [], []
+    for _ in range(bench.repeats):
+        baselines.append(bench.rate("bench_baselines", job))
+        costs.append(bench.time(job))
+    seconds, baseline = median_of(costs).seconds, statistics.median(baselines)
+    work, unit = work_of(bench, job)
+    return [seconds_text(seconds), seconds_text(bench.forecast(job)),
+            f"{rate_text(work / seconds)} {unit}", rate_text(baseline),
+            f"{work / seconds / baseline:.1f}", f"{target_of(bench, job):g}"]
+
+
+def heavy_job(bench: Bench, job_and_threads: tuple[str, int]) -> list[str]:
+    job, threads = job_and_threads
+    cost = bench.median_time(job, threads)
+    return [str(threads), seconds_text(cost.seconds), seconds_text(bench.forecast(job, threads)),
+            bytes_text(cost.peak_bytes)]
+
+
+def search(bench: Bench, job: str) -> list[str]:
+    """The time to a hit is a matter of luck, so each run has another seed."""
+    seconds = [bench.time(f"{job} seed={seed}", 2, "tune").seconds for seed in range(1, 10)]
+    return [seconds_text(pick(seconds)) for pick in (min, statistics.median, max)]
+
+
+def threads_gain(bench: Bench, job: str) -> list[str]:
+    pairs = [(bench.time(job, 1), bench.time(job, 2)) for _ in range(bench.repeats)]
+    one, two = (median_of(list(costs)).seconds for costs in zip(*pairs))
+    start_up = bench.median_time("stairs").seconds
+    serial = start_up + bench.points(job) / bench.rate("bench_kernels", "writer/result")
+    on_a_node = serial + (one - serial) / NODE_CORES
+    return [seconds_text(one), seconds_text(two), f"{one / two:.2f}", f"{serial / one:.1%}",
+            f"{one / on_a_node:.0f}"]
+
+
+def solvers(bench: Bench, job: str) -> list[str]:
+    report = json.loads(output_of(*bench.command("solvers", job, 1), "--format=json"))
+    return [f"{seconds_text(trial['setup_seconds'] + trial['point_seconds'])}, "
+            f"{bytes_text(trial['peak_bytes'])}" if trial["status"] == "ok" else trial["status"]
+            for trial in report["solvers"]]
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[str]
+    measure: Callable[[Bench, Any], list[str]]
+    rows: Mapping[str, Any]  # By name: what `measure` takes.
+
+
+def named(*jobs: str) -> dict[str, str]:
+    return {job: job for job in jobs}
+
+
+TABLES = {
+    "ratios": Table(
+        ["Workload", "Time", "`check` said", "oddsmith, a second", "Baseline", "Ratio", "Target"],
+        against_baseline, named(*TARGETS)),
+    "jobs": Table(
+        ["Workload", "Threads", "Time", "`check` said", "Memory"], heavy_job,
+        {"die-means": ("die-means", 1),
+         "die-means-10x": (TEN_MILLION, 1),
+         "layout-quantiles": ("random-layouts metrics=mean,sd,p50,p90,p99", 1),
+         "million-short-jumps": ("million-short-jumps", 1),
+         "million-far-jumps": ("million-far-jumps", 1),
+         "pig-100": ("pig goal=100", 1),
+         "race-skilled": ("race-skilled", 2)}),
+    "searches": Table(["Search", "Quickest", "Median", "Slowest"], search, named("tune-layout")),
+    "solvers": Table(
+        ["Workload", "`auto`", "`elimination`", "`lu`", "`dense`", "`bicgstab`", "`gauss-seidel`"],
+        solvers, named("million-short-jumps", "million-far-jumps")),
+    "threads": Table(
+        ["Workload", "One thread", "Two", "Gain", "Serial share", f"Gain on {NODE_CORES}, at most"],
+        threads_gain, {"die-means-10x": TEN_MILLION, **named("layouts", "fair-rolls")}),
+}
+
+
+def describe_machine(bench: Bench) -> str:
+    names = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return (f"{names[0] if names else os.uname().machine}, {len(os.sched_getaffinity(0))} cores, "
+            f"{bench.instruction_set()}; medians of {bench.repeats}.")
+
+
+def print_table(bench: Bench, table: Table, rows: list[str]) -> None:
+    print("\n| " + " | ".join(table.columns) + " |\n|---|" + "--:|" * (len(table.columns) - 1))
+    for name in rows:
+        cells = table.measure(bench, table.rows[name])
+        print(f"| `{name}` | " + " | ".join(cells) + " |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench.sh", description=__doc__)
     parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
-    parser.add_argument("workloads", nargs="*", help="default: all that have a baseline")
+    parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help="only these rows")
+    parser.add_argument("--table", choices=TABLES, help="only this table")
     parser.add_argument("--simd", default="auto", help="the instruction set of oddsmith")
-    parser.add_argument("--repeats", type=int, default=5, help="runs to take the median of")
+    parser.add_argument("--repeats", type=int, default=5, metavar="N",
+                        help="runs to take the median of (5)")
     options = parser.parse_intermixed_args()
-    known = output_of(options.build / "bench" / "bench_baselines", "--benchmark_list_tests").split()
-    if unknown := set(options.workloads) - set(known):
-        parser.error(f"no baseline for {', '.join(unknown)}; there are {', '.join(known)}")
-    print("| Workload | Time | oddsmith, a second | Baseline, a second | Ratio |")
-    print("|---|--:|--:|--:|--:|")
-    for name in options.workloads or known:
-        print(table_row(options.build, name, options.simd, options.repeats), flush=True)
+    tables = [TABLES[options.table]] if options.table else list(TABLES.values())
+    known = sorted({name for table in tables for name in table.rows})
+    if unknown := [name for name in options.workloads if name not in known]:
+        parser.error(f"no workload {', '.join(unknown)}; there are {', '.join(known)}")
+    if options.repeats < 1:
+        parser.error("--repeats must be 1 or more")
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(options.build, Path(folder), options.simd, options.repeats)
+        print(describe_machine(bench))
+        for table in tables:
+            if rows := [name for name in table.rows if name in (options.workloads or known)]:
+                print_table(bench, table, rows)
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except subprocess.CalledProcessError as failure:
+        sys.exit(f"{' '.join(map(str, failure.cmd))} failed with exit status {failure.returncode}")

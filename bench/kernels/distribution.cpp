@@ -43,6 +43,34 @@ void step_edges(benchmark::State& state, const std::string& set, bool alike, std
   use_instruction_set("auto");
 }
 
+/// Items are the edges of a long board.
+void convolve_edges(benchmark::State& state, const std::string& set) {
+  constexpr std::size_t kLongBoard = 2048;
+  use_instruction_set(set);
+  std::vector<distribution::Stencil::Tap> taps;
+  for (std::uint32_t face = 0; face < kFaces; ++face) {
+    taps.push_back({static_cast<std::int32_t>(face + 1), face});
+  }
+  const std::vector<double> chances(kFaces, 1.0 / kFaces);
+  const LaneVector before(kLongBoard + kFaces, 1);
+  LaneVector after(kLongBoard);
+  while (state.KeepRunning()) {
+    distribution::convolve(taps, chances.data(), before.data(), after.data(), kLongBoard);
+  }
+  state.SetItemsProcessed(static_cast<std::int64_t>(state.iterations() * kLongBoard * kFaces));
+  use_instruction_set("auto");
+}
+
+/// Items are numbers.
+void add_multiples(benchmark::State& state, const std::string& set) {
+  use_instruction_set(set);
+  const LaneVector values(1024, 1);
+  LaneVector sums(values.size());
+  while (state.KeepRunning()) distribution::add_multiple(0.5, values, sums.data());
+  state.SetItemsProcessed(state.iterations() * std::ssize(values));
+  use_instruction_set("auto");
+}
+
 /// Items are points.
 void answer_points(benchmark::State& state, const std::string& model, const std::string& metrics) {
   const Job job(parse_config(fmt::format("[model]\n{}\n[analysis]\nmetrics = [{}]\n[sweep]\n"
@@ -57,6 +85,8 @@ void answer_points(benchmark::State& state, const std::string& model, const std:
 
 void register_steps() {
   for (const std::string& set : instruction_sets()) {
+    benchmark::RegisterBenchmark(("convolve/" + set).c_str(), convolve_edges, set);
+    benchmark::RegisterBenchmark(("add-multiple/" + set).c_str(), add_multiples, set);
     for (const bool alike : {false, true}) {
       for (const std::size_t lanes : {std::size_t{1}, kLanes}) {
         const auto name = fmt::format("{}/{}/lanes:{}", set, alike ? "alike" : "any", lanes);

@@ -23,6 +23,18 @@ StateMask flood(StateMask marked, ForNeighbours for_neighbours) {
   return marked;
 }
 
+/// Marks, from the last state down, those with an edge to a marked one. Returns whether all are.
+bool mark_downwards(const StateGraph& graph, StateMask& marked) {
+  const auto is_marked = [&](const Edge& edge) { return marked[index(edge.to)] != 0; };
+  bool all = true;
+  for (std::size_t s = marked.size(); s-- > 0;) {
+    if (marked[s] == 0 && std::ranges::any_of(graph.edges_of(state_id(s)), is_marked))
+      marked[s] = 1;
+    all &= marked[s] != 0;
+  }
+  return all;
+}
+
 /// Tarjan's algorithm without recursion. As in Pearce's variant, a state joins the stack of open
 /// states when it is finished, which gives the finishing order within a component.
 class ComponentSearch {
@@ -104,6 +116,10 @@ StateMask reachable_states(const StateGraph& graph) {
 }
 
 StateMask states_reaching(const StateGraph& graph, StateMask targets) {
+  // Most games move on to higher states, and are settled without turning their edges round.
+  for (int pass = 0; pass < 2; ++pass) {
+    if (mark_downwards(graph, targets)) return targets;
+  }
   std::vector<std::uint32_t> first(graph.state_count() + 1, 0);
   for (const Edge& edge : graph.edges) ++first[index(edge.to)];
   std::partial_sum(first.begin(), first.end(), first.begin());

@@ -5,28 +5,44 @@
 #include <algorithm>
 #include <chrono>
 #include <condition_variable>
+#include <ctime>
 #include <thread>
 
 #include "run/evaluator.h"
 #include "run/exact_batch.h"
 #include "simulate/estimate.h"
+#include "store/stopwatch.h"
 
 namespace oddsmith {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 constexpr std::size_t kPlacesTried = 16;
-constexpr double kSecondsAtAPlace = 0.01;
+/// The places share this much work, but each gets one whole point at least.
+constexpr double kSecondsOfWork = 0.2;
+/// No further place is tried after this.
 constexpr double kSecondsInAll = 1.5;
+/// A first point that takes longer is not followed by a second.
+constexpr double kSecondsOfAHeavyPoint = 3;
 constexpr std::chrono::seconds kPatience{10};
 constexpr std::size_t kLargestBatch = 4096;
 constexpr std::uint64_t kFewestGames = 16;
+/// Starting the program and making the file.
+constexpr double kStartUpSeconds = 0.01;
 /// Storing one byte of the result, from the writer's benchmark.
 constexpr double kSecondsPerByte = 1e-9;
 
-double seconds_since(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
+/// The processor time of this thread, which a busy moment of the machine does not distort.
+double seconds_worked() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+template <typename Work>
+double seconds_of(const Work& work) {
+  const double start = seconds_worked();
+  work();
+  return seconds_worked() - start;
 }
 
 double peak_bytes() {
@@ -37,65 +53,84 @@ double peak_bytes() {
 
 class Trial {
  public:
-  Trial(const Job& job, const std::stop_token& stop) : job_(job), evaluator_(job, stop) {}
+  Trial(const Job& job, double seconds_at_a_place, const std::stop_token& stop)
+      : job_(job), seconds_at_a_place_(seconds_at_a_place), evaluator_(job, stop) {}
 
-  /// The seconds that a point near `first` takes.
+  /// The seconds that a point near `first` takes. Batches grow, so that planning a shape is not
+  /// charged to every point that shares it.
   double try_place(std::uint64_t first, std::uint64_t end) {
-    // Batches grow, so that planning a shape is not charged to every point that shares it.
-    double seconds = 0;
-    std::uint64_t next = first;
-    for (std::size_t size = 1; next < end && size <= kLargestBatch; size *= 4) {
-      const Clock::time_point start = Clock::now();
-      const Points points = job_.grid().points(next, std::min<std::uint64_t>(size, end - next));
-      ResultBlock block = evaluator_.solve(points);
-      const double taken = seconds_since(start);
-      seconds = taken / static_cast<double>(points.size());
-      if (next == first) games_seconds_ = try_games(points, ResultRow(block, 0));
+    double cold = 0;
+    double warm = 0;
+    double playing = 0;
+    for (std::uint64_t next = first, size = 1; next < end && size <= kLargestBatch;) {
+      const Points points = job_.grid().points(next, std::min(size, end - next));
+      ResultBlock block;
+      const double taken = seconds_of([&] { block = evaluator_.solve(points); });
+      warm = taken / static_cast<double>(points.size());
+      if (next == first) {
+        cold = taken;
+        playing = try_games(job_.grid().points(first, first + 1 < end ? 2 : 1), {block, 0});
+      }
       count(block, next);
+      if (taken > (next == first ? kSecondsOfAHeavyPoint : seconds_at_a_place_)) break;
       next += points.size();
-      if (taken > kSecondsAtAPlace && (size > 1 || taken > kSecondsInAll / 4)) break;
+      if (taken < kSecondsOfWork) size *= 4;
     }
-    return seconds + games_seconds_;
+    set_up_seconds_ = std::max(set_up_seconds_, cold - warm);
+    return warm + playing;
   }
 
+  /// What the first point of the run takes beyond the others: exploring and planning.
+  double set_up_seconds() const { return set_up_seconds_; }
   Forecast& found() { return found_; }
 
  private:
+  /// Plays the first of `points`, whose answers are `row`. A second shows what set-up they share.
   double try_games(const Points& points, const ResultRow& row) {
     if (job_.questions().sim_games_column == kNoColumn) return 0;
-    Clock::time_point start = Clock::now();
-    const std::unique_ptr<Walker> walker = evaluator_.walker(points, 0, row);
-    double seconds = seconds_since(start);
-    if (!walker) return seconds;
+    std::unique_ptr<Walker> walker;
+    const double cold = seconds_of([&] { walker = evaluator_.walker(points, 0, row); });
+    if (!walker) return cold;
+    double playing = 0;
     const auto variant = job_.variant(points.variants[0]);
+    answer_point(row, [&] { playing = try_walker(*walker, variant->questions); });
+    if (points.size() == 1 || cold > kSecondsOfAHeavyPoint) return cold + playing;
+    walker.reset();
+    ResultBlock second(job_.questions().columns, 1);
+    const double warm = seconds_of([&] { walker = evaluator_.walker(points, 1, {second, 0}); });
+    set_up_seconds_ = std::max(set_up_seconds_, cold - warm);
+    return warm + playing;
+  }
+
+  /// Blocks grow, since a small one leaves the lanes idle. The last is the one that counts.
+  double try_walker(const Walker& walker, const Questions& questions) const {
     const SimulationOptions& options = job_.analysis().simulation;
-    answer_point(row, [&] {
-      Tally tally(variant->questions);
-      double game_seconds = 0;
-      for (std::uint64_t games = kFewestGames, block = 0;
-           seconds_since(start) < kSecondsAtAPlace || block == 0;
-           games = std::min(4 * games, kGamesPerBlock)) {
-        const Clock::time_point before = Clock::now();
-        walker->play({.seed = options.seed, .block = block++}, games, tally);
-        game_seconds = seconds_since(before) / static_cast<double>(games);
-      }
-      seconds += game_seconds * games_needed(tally, variant->questions, options);
-    });
-    return seconds;
+    const std::uint64_t most =
+        options.precision ? kGamesPerBlock : std::min(options.games, kGamesPerBlock);
+    Tally tally(questions);
+    double game_seconds = 0;
+    for (std::uint64_t games = std::min(kFewestGames, most), block = 0;; ++block) {
+      const double taken =
+          seconds_of([&] { walker.play({.seed = options.seed, .block = block}, games, tally); });
+      game_seconds = taken / static_cast<double>(games);
+      if (taken > seconds_at_a_place_ || (games == most && block > 0)) break;
+      games = std::min(4 * games, most);
+    }
+    ResultBlock block(questions.columns, 1);
+    const ResultRow row(block, 0);
+    const double estimating = seconds_of([&] { estimate(tally, questions, options, row); });
+    return game_seconds * games_needed(row, tally.games(), questions, options) + estimating;
   }
 
   /// Under `precision`, the standard error of a mean falls with the root of the games.
-  static double games_needed(const Tally& tally, const Questions& questions,
+  static double games_needed(const ResultRow& row, std::uint64_t played, const Questions& questions,
                              const SimulationOptions& options) {
     if (!options.precision) return static_cast<double>(options.games);
-    ResultBlock block(questions.columns, 1);
-    const ResultRow row(block, 0);
-    estimate(tally, questions, options, row);
     double spread = 1;
     for (const Metric& metric : questions.metrics) {
       if (metric.statistic != Statistic::kMean || metric.subject != kLength) continue;
       spread = row.get(metric.sim_se_column) / row.get(metric.sim_column) *
-               std::sqrt(static_cast<double>(tally.games()));
+               std::sqrt(static_cast<double>(played));
     }
     const double games = std::pow(1.96 * spread / *options.precision, 2);
     return std::fmax(games, static_cast<double>(kGamesPerBlock));
@@ -112,8 +147,9 @@ class Trial {
   }
 
   const Job& job_;
+  double seconds_at_a_place_;
   Evaluator evaluator_;
-  double games_seconds_ = 0;
+  double set_up_seconds_ = 0;
   Forecast found_;
 };
 
@@ -130,30 +166,31 @@ Forecast forecast(const Job& job, const std::stop_token& stop) {
   });
 
   const double bytes_before = peak_bytes();
-  const Clock::time_point start = Clock::now();
+  const Stopwatch watch;
   const std::uint64_t points = job.grid().size();
   std::vector<std::uint64_t> places = job.grid().spread(kPlacesTried);
   // The last point has no neighbours to share a plan with, and in a large grid would mislead.
   if (points > kPlacesTried) places.pop_back();
-  Trial trial(job, patience.get_token());
+  Trial trial(job, kSecondsOfWork / static_cast<double>(places.size()), patience.get_token());
   double seconds = 0, tried = 0;
   // In the order 0, 7, 14, 5 and so on, so that a trial cut short still spans the grid.
   const std::size_t stride = places.size() % 7 == 0 ? 1 : 7;
-  for (std::size_t i = 0; i < places.size() && seconds_since(start) < kSecondsInAll; ++i, ++tried) {
+  for (std::size_t i = 0; i < places.size() && watch.seconds() < kSecondsInAll; ++i, ++tried) {
     const std::size_t place = i * stride % places.size();
-    const Clock::time_point before = Clock::now();
+    const double before = seconds_worked();
     try {
       seconds +=
           trial.try_place(places[place], place + 1 < places.size() ? places[place + 1] : points);
     } catch (const Stopped&) {
       throw_if_stopped(stop);
       trial.found().at_least = true;
-      seconds += seconds_since(before);
+      seconds += seconds_worked() - before;
     }
   }
   Forecast found = std::move(trial.found());
   const double bytes = 8.0 * static_cast<double>(job.questions().columns.size() + 1);
-  found.seconds = (seconds / tried + bytes * kSecondsPerByte) * static_cast<double>(points);
+  found.seconds = kStartUpSeconds + trial.set_up_seconds() +
+                  (seconds / tried + bytes * kSecondsPerByte) * static_cast<double>(points);
   found.thread_bytes = peak_bytes() - bytes_before;
   return found;
 }

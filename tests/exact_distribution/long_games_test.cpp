@@ -121,6 +121,17 @@ TEST(LongGames, ALongBoardIsSteppedWithinAWindow) {
   }
 }
 
+TEST(LongGames, ABoardWithJumpsIsSteppedAsABruteForceWouldMoveIt) {
+  // Cell 41 is both the end of one jump and the start of another.
+  const Game game = board(120, {0.2, 0.3, 0.1, 0.4},
+                          {{2, 41}, {41, 9}, {42, 90}, {60, 58}, {97, 30}, {110, 120}, {119, 0}});
+  const BruteForce truth(game, 1, 6000);
+  const Solved stepped(game, {"within_60", "mode"});
+  EXPECT_CLOSE(stepped("within_60"), within(truth.turns, 60), 1e-13);
+  EXPECT_EQ(stepped("mode"), mode(truth.turns));
+  EXPECT_EQ(Solved(game, {"p90"})("p90"), quantile(truth.turns, 0.9));
+}
+
 TEST(LongGames, AHundredThousandCoinStepsAreBinomial) {
   const Solved solved(drops(100'000, 0.5), {"p50", "mode"});
   // Of 199,999 tosses, heads have the majority exactly half the time.

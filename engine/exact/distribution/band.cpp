@@ -4,21 +4,16 @@
 #include <utility>
 
 #include "base/error.h"
+#include "exact/distribution/kernels.h"
 #include "exact/distribution/limits.h"
-#include "exact/distribution/recurrence.h"
+#include "exact/linear/lane_vector.h"
 
 namespace oddsmith::distribution {
 namespace {
 
 /// The longest move may span one in so many states.
 constexpr std::size_t kStatesPerReach = 50;
-/// A stretch is stepped whole, so it should not stick far out of a window.
-constexpr std::uint32_t kLongestStretch = 256;
 constexpr std::size_t kStepsBetweenLooks = 128;
-
-// Work, with that of one term of one vector as 1.
-constexpr std::uint32_t kStatesPerVector = 8;
-constexpr double kStretchOverhead = 2;
 
 std::size_t longest_move(const Prospects& prospects) {
   const StateMask& live = prospects.live();
@@ -33,48 +28,48 @@ std::size_t longest_move(const Prospects& prospects) {
   return longest;
 }
 
+std::vector<StateId> live_states(const Prospects& prospects) {
+  std::vector<StateId> states;
+  for (std::size_t s = 0; s < prospects.live().size(); ++s) {
+    if (prospects.live()[s]) states.push_back(state_id(s));
+  }
+  return states;
+}
+
+/// Those of `sorted` whose `key` is at least `first` and under `last`.
+template <typename Item, typename Key = std::identity>
+std::span<const Item> part_between(const std::vector<Item>& sorted, std::size_t first,
+                                   std::size_t last, Key key = {}) {
+  return {std::ranges::lower_bound(sorted, first, {}, key),
+          std::ranges::lower_bound(sorted, last, {}, key)};
+}
+
 }  // namespace
 
 bool Band::suits(const Prospects& prospects) {
   return longest_move(prospects) * kStatesPerReach <= prospects.graph().state_count();
 }
 
-Band::Band(const Prospects& prospects, std::size_t slot_count)
+Band::Band(const Prospects& prospects)
     : prospects_(prospects),
       reach_(longest_move(prospects)),
-      table_(make_forward_table(prospects.graph(), slot_count)),
-      work_before_{0} {
+      stencil_(prospects.graph(), live_states(prospects)) {
+  for (const auto& [offset, slot] : stencil_.taps) arrivals_.push_back({-offset, slot});
   const StateGraph& graph = prospects.graph();
   for (std::size_t s = 0; s < graph.state_count(); ++s) {
     if (!prospects.live()[s]) continue;
     for (const Edge& edge : graph.edges_of(state_id(s))) {
       if (graph.has_ended(edge.to)) exits_.push_back({s, edge.slot});
     }
-    if (!stretches_.empty() && continues(stretches_.back(), s)) {
-      ++stretches_.back().length;
-    } else {
-      stretches_.push_back({static_cast<std::uint32_t>(s), 1});
-    }
   }
-  for (const auto& [row, length] : stretches_) {
-    const std::uint32_t passes = length < kStatesPerVector ? length : length / kStatesPerVector + 1;
-    const auto terms = static_cast<double>(table_.row(row).size());
-    work_before_.push_back(work_before_.back() + kStretchOverhead + terms * passes);
-  }
-}
-
-bool Band::continues(const Stretch& stretch, std::size_t state) const {
-  const auto is_shifted = [&](const StepTable::Term& first, const StepTable::Term& term) {
-    return term.slot == first.slot && std::cmp_equal(term.cell - first.cell, stretch.length);
-  };
-  return stretch.length < kLongestStretch && stretch.row + stretch.length == state &&
-         std::ranges::equal(table_.row(stretch.row), table_.row(state), is_shifted);
 }
 
 void Band::follow(const Weights& point, Inquiry& inquiry) const {
   const std::size_t start = index(prospects_.graph().start);
-  Window window{std::vector<double>(table_.cells), std::vector<double>(table_.cells), start,
-                start + 1};
+  const std::size_t margin = (std::max(stencil_.behind, stencil_.ahead) / kLanes + 1) * kLanes;
+  LaneVector even(prospects_.graph().state_count() + 2 * margin);
+  LaneVector odd(even.size());
+  Window window{&even[margin], &odd[margin], start, start + 1};
   window.chances[start] = 1;
   Curve& curve = inquiry.curve;
   std::optional<double> floor;
@@ -86,7 +81,7 @@ void Band::follow(const Weights& point, Inquiry& inquiry) const {
     for (std::size_t i = 0; i < kStepsBetweenLooks && window.first < window.last; ++i) {
       curve.add(++steps, chance_of_ending(window, point));
       advance(window, point, floor.value_or(kLeastChance));
-      work += window.work;
+      work += work_of_a_step(window);
     }
     const double later = chance_of_ending_later(window, inquiry.lane);
     curve.set_rest({.after = steps, .chance = later, .ceiling = later}, kRoundoff * steps);
@@ -96,26 +91,44 @@ void Band::follow(const Weights& point, Inquiry& inquiry) const {
 
 double Band::chance_of_ending(const Window& window, const Weights& point) const {
   double chance = 0;
-  for (auto exit = std::ranges::lower_bound(exits_, window.first, {}, &Exit::from);
-       exit != exits_.end() && exit->from < window.last; ++exit) {
-    chance += window.chances[exit->from] * point.chance(exit->slot);
+  for (const Exit& exit : part_between(exits_, window.first, window.last, &Exit::from)) {
+    chance += window.chances[exit.from] * point.chance(exit.slot);
   }
   return chance;
 }
 
 void Band::advance(Window& window, const Weights& point, double floor) const {
-  constexpr double kStepOverhead = 200;
-  std::size_t first = window.first - std::min(window.first, reach_);
-  std::size_t last = std::min(window.last + reach_, table_.cells);
-  const auto from = std::ranges::partition_point(
-      stretches_, [&](const Stretch& stretch) { return stretch.row + stretch.length <= first; });
-  const auto to = std::ranges::lower_bound(stretches_, last, {}, &Stretch::row);
-  step_stretches(table_, {from, to}, point.chances(), window.chances.data(), window.spare.data());
-  window.work = kStepOverhead + work_before_[to - stretches_.begin()] -
-                work_before_[from - stretches_.begin()];
+  const StateGraph& graph = prospects_.graph();
+  const StateMask& live = prospects_.live();
+  double* const before = window.chances;
+  double* const after = window.spare;
+  const auto irregular = part_between(stencil_.irregular, window.first, window.last);
+  window.held.clear();
+  for (const std::uint32_t state : irregular)
+    window.held.push_back(std::exchange(before[state], 0));
 
-  std::fill_n(&window.chances[window.first], window.last - window.first, 0.0);
-  window.chances.swap(window.spare);
+  // The stencil's landings, from the start of a cache line. The rest of the spare cells become 0.
+  const std::size_t low =
+      (window.first - std::min(window.first, stencil_.behind)) / kLanes * kLanes;
+  const std::size_t high = std::min(window.last + stencil_.ahead, graph.state_count());
+  std::fill(after + std::min(window.spare_first, low), after + low, 0.0);
+  std::fill(after + high, after + std::max(window.spare_last, high), 0.0);
+  convolve(arrivals_, point.chances(), before + low, after + low, high - low);
+  for (const auto [cell, to] : part_between(stencil_.detours, low, high, &Stencil::Detour::cell)) {
+    const double chance = std::exchange(after[cell], 0);
+    if (live[to]) after[to] += chance;
+  }
+  for (std::size_t i = 0; i < irregular.size(); ++i) {
+    for (const Edge& edge : graph.edges_of(state_id(irregular[i]))) {
+      if (live[index(edge.to)]) after[index(edge.to)] += window.held[i] * point.chance(edge.slot);
+    }
+  }
+
+  std::swap(window.chances, window.spare);
+  window.spare_first = window.first;
+  window.spare_last = window.last;
+  std::size_t first = window.first - std::min(window.first, reach_);
+  std::size_t last = std::min(window.last + reach_, graph.state_count());
   while (first < last && window.chances[first] < floor) window.chances[first++] = 0;
   while (first < last && window.chances[last - 1] < floor) window.chances[--last] = 0;
   window.first = first;
@@ -130,10 +143,16 @@ double Band::chance_of_ending_later(const Window& window, std::size_t lane) cons
   return chance;
 }
 
+double Band::work_of_a_step(const Window& window) const {
+  constexpr double kOverhead = 200;
+  return kOverhead + stencil_.work(window.last - window.first + stencil_.behind + stencil_.ahead) +
+         static_cast<double>(reach_);
+}
+
 double Band::work_ahead(const Window& window) const {
   if (exits_.front().from < window.last) return 0;
   const std::size_t steps = (exits_.front().from - window.last) / reach_;
-  return window.work * static_cast<double>(steps);
+  return work_of_a_step(window) * static_cast<double>(steps);
 }
 
 }  // namespace oddsmith::distribution

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "exact/distribution/curve.h"
-#include "exact/distribution/kernels.h"
 #include "exact/distribution/prospects.h"
+#include "exact/distribution/stencil.h"
 
 namespace oddsmith::distribution {
 
@@ -16,7 +16,7 @@ class Band {
   static bool suits(const Prospects& prospects);
 
   /// `prospects` outlives this.
-  Band(const Prospects& prospects, std::size_t slot_count);
+  explicit Band(const Prospects& prospects);
 
   /// Fills the inquiry's curve until its needs are met, or the budget is seen to be too small.
   void follow(const Weights& point, Inquiry& inquiry) const;
@@ -24,30 +24,32 @@ class Band {
  private:
   /// The games of one point.
   struct Window {
-    std::vector<double> chances;  ///< By state: 0 outside the window.
-    std::vector<double> spare;    ///< All 0.
+    /// By state, with a margin on each side: 0 outside the window.
+    double* chances;
+    double* spare;  ///< The same, a step ago.
     std::size_t first;
     std::size_t last;  ///< One past it.
-    double work = 0;   ///< Of the last step.
+    std::size_t spare_first = 0;
+    std::size_t spare_last = 0;
+    std::vector<double> held;  ///< The chances of its irregular states, during a step.
   };
   struct Exit {
     std::size_t from;
     SlotId slot;
   };
 
-  bool continues(const Stretch& stretch, std::size_t state) const;
   double chance_of_ending(const Window& window, const Weights& point) const;
   void advance(Window& window, const Weights& point, double floor) const;
   double chance_of_ending_later(const Window& window, std::size_t lane) const;
+  double work_of_a_step(const Window& window) const;
   /// A guess at the work until any game ends, which errs low while the window grows.
   double work_ahead(const Window& window) const;
 
   const Prospects& prospects_;
   std::size_t reach_;  ///< Of the longest move.
-  StepTable table_;
-  std::vector<Stretch> stretches_;
-  std::vector<double> work_before_;  ///< By stretch, and one more.
-  std::vector<Exit> exits_;          ///< The moves that end the game, by state.
+  Stencil stencil_;
+  std::vector<Stencil::Tap> arrivals_;  ///< The taps, seen from where they lead.
+  std::vector<Exit> exits_;             ///< The moves that end the game, by state.
 };
 
 }  // namespace oddsmith::distribution

@@ -74,7 +74,11 @@ const StepTable& CurveFinder::table_for(const Costs& costs) {
 }
 
 double CurveFinder::most_steps(const Inquiry& inquiry) {
-  const auto edges = static_cast<double>(prospects_.live_edges());
+  auto edges = static_cast<double>(prospects_.live_edges());
+  // The points of a large graph are stepped alone, which is where a stencil serves.
+  if (const auto& stencil = table_for(inquiry.costs).stencil; stencil && is_large()) {
+    edges = stencil->work(prospects_.graph().state_count());
+  }
   const double step = kStepOverhead + edges + 2 * free_.work_of_a_solve();
   const double allowed = std::min(kBackwardBudget / step, static_cast<double>(kMostTotals));
   if (std::isfinite(inquiry.needs.rest)) return allowed;
@@ -116,7 +120,7 @@ void CurveFinder::find_alone(const Weights& point, bool stepped, Inquiry& inquir
 
 void CurveFinder::try_narrow(const Weights& point, Inquiry& inquiry) {
   if (common_cost(point, counter_, 0) > 0 && (band_ || Band::suits(prospects_))) {
-    if (!band_) band_.emplace(prospects_, point.slot_count());
+    if (!band_) band_.emplace(prospects_);
     band_->follow(point, inquiry);
   } else {
     try_forward(point, static_cast<double>(prospects_.live_edges()) / kMoveForward, inquiry);

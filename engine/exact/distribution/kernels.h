@@ -2,8 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
+
+#include "exact/distribution/stencil.h"
 
 namespace oddsmith::distribution {
 
@@ -30,15 +33,14 @@ struct StepTable {
   std::vector<std::uint32_t> alike_cells;
   std::vector<std::uint32_t> alike_offsets;  ///< The same times kLanes, which saves a shift a term.
 
+  /// Such rows for a single point, if it is less work. Detours lead to cells, and only the
+  /// irregular states are rows. A step writes over the cells of states that do not move.
+  std::optional<Stencil> stencil;
+  std::vector<std::uint32_t> irregular_cells;  ///< As `alike_cells`.
+
   std::span<const Term> row(std::size_t row) const {
     return {terms.data() + first_term[row], terms.data() + first_term[row + 1]};
   }
-};
-
-/// Rows of which each is the one before, with every cell one further on.
-struct Stretch {
-  std::uint32_t row;
-  std::uint32_t length;
 };
 
 /// Fills the layer `newest`. Cells and slots have `lanes` numbers: 1 or kLanes. The bits are the
@@ -48,10 +50,9 @@ void step(const StepTable& table, std::size_t lanes, const double* chances, doub
 void step(const StepTable& table, std::size_t lanes, const float* chances, float* ring,
           std::size_t newest);
 
-/// Steps some rows of one point, several rows at a time. The table's rows are its cells, and read
-/// only the layer `before`.
-void step_stretches(const StepTable& table, std::span<const Stretch> stretches,
-                    const double* chances, const double* before, double* after);
+/// `after[i]` = the sum of each tap's chance times `before[i + offset]`, for i under `count`.
+void convolve(std::span<const Stencil::Tap> taps, const double* chances, const double* before,
+              double* after, std::size_t count);
 
 /// `sums[i] += factor * values[i]`
 void add_multiple(double factor, std::span<const double> values, double* sums);

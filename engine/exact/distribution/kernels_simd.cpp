@@ -36,21 +36,22 @@ void step_any(const StepTable& table, const T* chances, T* ring, std::size_t new
 
 /// Takes one vector of lanes at a time, so that its chances fit into the registers.
 template <typename T, std::size_t kWidth, std::size_t kTerms = kMostAlikeTerms>
-void step_alike(const StepTable& table, const T* chances, const T* before, T* after) {
+void step_alike(const StepTable& table, std::span<const std::uint32_t> targets,
+                const std::uint32_t* first_offset, const T* chances, const T* before, T* after) {
   if constexpr (kTerms > 1) {
     if (table.alike_slots.size() < kTerms) {
-      return step_alike<T, kWidth, kTerms - 1>(table, chances, before, after);
+      return step_alike<T, kWidth, kTerms - 1>(table, targets, first_offset, chances, before,
+                                               after);
     }
   }
   constexpr hn::CappedTag<T, kWidth> tag;
-  const std::span<const std::uint32_t> targets = table.targets;
   for (std::size_t lane = 0; lane < kWidth; lane += hn::Lanes(tag)) {
     hn::Vec<decltype(tag)> chance[kTerms];
 #pragma GCC unroll 16
     for (std::size_t k = 0; k < kTerms; ++k) {
       chance[k] = hn::LoadU(tag, chances + table.alike_slots[k] * kWidth + lane);
     }
-    const std::uint32_t* offsets = (kWidth == 1 ? table.alike_cells : table.alike_offsets).data();
+    const std::uint32_t* offsets = first_offset;
     for (const std::uint32_t target : targets) {
       auto sum = chance[0] * hn::LoadU(tag, before + lane + offsets[0]);
 #pragma GCC unroll 16
@@ -63,11 +64,43 @@ void step_alike(const StepTable& table, const T* chances, const T* before, T* af
   }
 }
 
+/// Takes `kWidth` states at a time, or fewer if there are not so many. The last pack may overlap
+/// the one before it.
+template <typename T, std::size_t kWidth = 256 / sizeof(T)>
+void convolve_packs(std::span<const Stencil::Tap> taps, const T* chances, const T* before, T* after,
+                    std::size_t count) {
+  if constexpr (kWidth > 1) {
+    if (count < kWidth) return convolve_packs<T, kWidth / 2>(taps, chances, before, after, count);
+  }
+  using Cells = oddsmith::HWY_NAMESPACE::Pack<kWidth, T>;
+  for (std::size_t next = 0; next < count; next += kWidth) {
+    const std::size_t first = std::min(next, count - kWidth);
+    Cells sum = Cells::all(chances[taps[0].slot]) * Cells::load(before + first + taps[0].offset, 0);
+    for (const Stencil::Tap& tap : taps.subspan(1)) {
+      sum += Cells::all(chances[tap.slot]) * Cells::load(before + first + tap.offset, 0);
+    }
+    sum.store(after + first, 0);
+  }
+}
+
+template <typename T>
+void step_by_stencil(const StepTable& table, const Stencil& stencil, const T* chances, T* before,
+                     T* after) {
+  for (const auto [cell, to] : stencil.detours) before[cell] = before[to];
+  convolve_packs<T>(stencil.taps, chances, before + stencil.behind, after + stencil.behind,
+                    table.cells - 1 - stencil.behind - stencil.ahead);
+  step_alike<T, 1>(table, stencil.irregular, table.irregular_cells.data(), chances, before, after);
+}
+
 template <typename T, std::size_t kWidth>
 void step_lanes(const StepTable& table, const T* chances, T* ring, std::size_t newest) {
   if (table.alike_slots.empty()) return step_any<T, kWidth>(table, chances, ring, newest);
-  const std::size_t layer = table.cells * kWidth;
-  step_alike<T, kWidth>(table, chances, ring + (1 - newest) * layer, ring + newest * layer);
+  T* const before = ring + (1 - newest) * table.cells * kWidth;
+  T* const after = ring + newest * table.cells * kWidth;
+  if (kWidth == 1 && table.stencil)
+    return step_by_stencil(table, *table.stencil, chances, before, after);
+  const std::vector<std::uint32_t>& offsets = kWidth == 1 ? table.alike_cells : table.alike_offsets;
+  step_alike<T, kWidth>(table, table.targets, offsets.data(), chances, before, after);
 }
 
 void step_doubles(const StepTable& table, std::size_t lanes, const double* chances, double* ring,
@@ -80,34 +113,12 @@ void step_floats(const StepTable& table, std::size_t lanes, const float* chances
   (lanes == 1 ? step_lanes<float, 1> : step_lanes<float, kLanes>)(table, chances, ring, newest);
 }
 
-/// The last pack may overlap the one before it.
-template <std::size_t kWidth>
-HWY_INLINE void step_stretch(std::span<const StepTable::Term> terms, std::size_t length,
-                             const double* chances, const double* before, double* after) {
-  using Cells = oddsmith::HWY_NAMESPACE::Pack<kWidth>;
-  for (std::size_t next = 0; next < length; next += kWidth) {
-    const std::size_t first = std::min(next, length - kWidth);
-    Cells sum = Cells::all(0);
-    for (const StepTable::Term& term : terms) {
-      sum += Cells::all(chances[term.slot]) * Cells::load(before + term.cell + first, 0);
-    }
-    sum.store(after + first, 0);
-  }
-}
-
-void step_stretches_of(const StepTable& table, std::span<const Stretch> stretches,
-                       const double* chances, const double* before, double* after) {
-  constexpr std::size_t kWide = 32;
-  constexpr std::size_t kNarrow = 8;
-  before += table.cells;
-  for (const auto& [row, length] : stretches) {
-    if (length < kNarrow) {
-      step_stretch<1>(table.row(row), length, chances, before, after + row);
-    } else if (length < 2 * kWide) {
-      step_stretch<kNarrow>(table.row(row), length, chances, before, after + row);
-    } else {
-      step_stretch<kWide>(table.row(row), length, chances, before, after + row);
-    }
+void convolve_doubles(std::span<const Stencil::Tap> taps, const double* chances,
+                      const double* before, double* after, std::size_t count) {
+  if (taps.empty()) {
+    std::fill_n(after, count, 0.0);
+  } else {
+    convolve_packs(taps, chances, before, after, count);
   }
 }
 
@@ -130,7 +141,7 @@ namespace oddsmith::distribution {
 
 HWY_EXPORT(step_doubles);
 HWY_EXPORT(step_floats);
-HWY_EXPORT(step_stretches_of);
+HWY_EXPORT(convolve_doubles);
 HWY_EXPORT(add_multiple_of);
 
 void step(const StepTable& table, std::size_t lanes, const double* chances, double* ring,
@@ -143,9 +154,9 @@ void step(const StepTable& table, std::size_t lanes, const float* chances, float
   HWY_DYNAMIC_DISPATCH(step_floats)(table, lanes, chances, ring, newest);
 }
 
-void step_stretches(const StepTable& table, std::span<const Stretch> stretches,
-                    const double* chances, const double* before, double* after) {
-  HWY_DYNAMIC_DISPATCH(step_stretches_of)(table, stretches, chances, before, after);
+void convolve(std::span<const Stencil::Tap> taps, const double* chances, const double* before,
+              double* after, std::size_t count) {
+  HWY_DYNAMIC_DISPATCH(convolve_doubles)(taps, chances, before, after, count);
 }
 
 void add_multiple(double factor, std::span<const double> values, double* sums) {

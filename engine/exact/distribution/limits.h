@@ -18,12 +18,12 @@ inline constexpr double kRoundoff = std::numeric_limits<double>::epsilon() / 2;
 inline constexpr std::size_t kManyEdges = 20'000;
 
 // Work is counted, never timed, so that every machine gives up at the same place. Each budget is
-// for one counter at one point, and takes a few seconds at most.
+// for one counter at one point, and takes some seconds at most.
 
 /// Moves followed forwards.
 inline constexpr double kForwardBudget = 6e8;
 /// Terms of a band's steps, where a vector of them counts once.
-inline constexpr double kBandBudget = 5e9;
+inline constexpr double kBandBudget = 2e10;
 /// Edges times steps, backwards.
 inline constexpr double kBackwardBudget = 3e9;
 /// Multiplications of dense matrices and of lists of chances.

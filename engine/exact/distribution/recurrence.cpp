@@ -14,6 +14,47 @@ bool are_rows_alike(const FreeMoves& free, const Costs& costs) {
          });
 }
 
+/// A stencil writes over the cells of states that do not move, so none of those may be read.
+void add_stencil(const FreeMoves& free, StepTable& table) {
+  const StateGraph& graph = free.graph();
+  const auto ended = static_cast<std::uint32_t>(table.cells - 1);
+  const auto is_stuck = [&](std::uint32_t cell) {
+    return cell != ended && !free.is_moving(state_id(cell));
+  };
+  if (std::ranges::any_of(table.alike_cells, is_stuck)) return;
+  Stencil stencil(graph, free.order());
+  if (stencil.work(graph.state_count()) > static_cast<double>(table.alike_cells.size())) return;
+  const auto cell_of = [&](StateId state) {
+    return graph.has_ended(state) ? ended : static_cast<std::uint32_t>(state);
+  };
+  for (Stencil::Detour& detour : stencil.detours) detour.to = cell_of(state_id(detour.to));
+  table.irregular_cells.reserve(stencil.irregular.size() * stencil.taps.size());
+  for (const std::uint32_t state : stencil.irregular) {
+    for (const Edge& edge : graph.edges_of(state_id(state)))
+      table.irregular_cells.push_back(cell_of(edge.to));
+  }
+  table.stencil = std::move(stencil);
+}
+
+void fill_alike_rows(const FreeMoves& free, StepTable& table) {
+  const StateGraph& graph = free.graph();
+  for (const Edge& edge : graph.edges_of(free.order().front())) {
+    table.alike_slots.push_back(static_cast<std::uint32_t>(edge.slot));
+  }
+  table.alike_cells.resize(free.order().size() * table.alike_slots.size());
+  table.alike_offsets.resize(table.alike_cells.size());
+  std::uint32_t* cell = table.alike_cells.data();
+  std::uint32_t* offset = table.alike_offsets.data();
+  const auto ended = static_cast<std::uint32_t>(table.cells - 1);
+  for (const StateId state : free.order()) {
+    for (const Edge& edge : graph.edges_of(state)) {
+      *cell = graph.has_ended(edge.to) ? ended : static_cast<std::uint32_t>(edge.to);
+      *offset++ = *cell++ * kLanes;
+    }
+  }
+  add_stencil(free, table);
+}
+
 }  // namespace
 
 StepTable make_step_table(FreeMoves& free, const Costs& costs) {
@@ -21,22 +62,22 @@ StepTable make_step_table(FreeMoves& free, const Costs& costs) {
   StepTable table{.layers = static_cast<std::size_t>(std::max(costs.largest(), 1.0)) + 1,
                   .cells = graph.state_count() + 1,
                   .first_term = {0}};
-  const bool alike = are_rows_alike(free, costs);
+  table.targets.resize(free.order().size());
+  std::ranges::transform(free.order(), table.targets.begin(),
+                         [](StateId state) { return static_cast<std::uint32_t>(state); });
+  if (are_rows_alike(free, costs)) {
+    fill_alike_rows(free, table);
+    return table;
+  }
   for (const StateId state : free.order()) {
     for (const Edge& edge : graph.edges_of(state)) {
-      const auto slot = static_cast<std::uint32_t>(edge.slot);
+      if (free.cycles() && free.is_free(edge.slot) && free.is_moving(edge.to)) continue;
       const std::size_t cell = graph.has_ended(edge.to) ? table.cells - 1 : index(edge.to);
-      if (alike) {
-        if (table.targets.empty()) table.alike_slots.push_back(slot);
-        table.alike_cells.push_back(static_cast<std::uint32_t>(cell));
-        table.alike_offsets.push_back(static_cast<std::uint32_t>(cell * kLanes));
-      } else if (!(free.cycles() && free.is_free(edge.slot) && free.is_moving(edge.to))) {
-        const double back = costs[edge.slot] * static_cast<double>(table.cells);
-        table.terms.push_back({static_cast<std::int32_t>(static_cast<double>(cell) - back), slot});
-      }
+      const double back = costs[edge.slot] * static_cast<double>(table.cells);
+      table.terms.push_back({static_cast<std::int32_t>(static_cast<double>(cell) - back),
+                             static_cast<std::uint32_t>(edge.slot)});
     }
-    table.targets.push_back(static_cast<std::uint32_t>(state));
-    if (!alike) table.first_term.push_back(static_cast<std::uint32_t>(table.terms.size()));
+    table.first_term.push_back(static_cast<std::uint32_t>(table.terms.size()));
   }
   return table;
 }

@@ -8,7 +8,7 @@
 
 namespace oddsmith::dice {
 
-/// Rolls the residual die once for each of `words`, a multiple of kStreamLanes.
+/// Rolls the residual die once for each of `words`, a multiple of 32.
 void roll_words(const ByteDie& die, std::span<const std::uint64_t> words, std::uint8_t* faces);
 
 /// Writes a face for each of kRollBatch `bytes`, with `residual` rolls in order for the values that

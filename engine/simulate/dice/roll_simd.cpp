@@ -13,6 +13,16 @@ namespace oddsmith::dice::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr std::size_t kVectors = kRollBatch / kVectorBytes;
+/// The vectors that share a pass over the faces.
+constexpr std::size_t kAtOnce = 4;
+
+/// Adds 1 in the lanes of `mask`, in one instruction.
+template <typename Tag>
+HWY_INLINE hn::Vec<Tag> count_if(Tag tag, hn::Mask<Tag> mask, hn::Vec<Tag> counts) {
+  if constexpr (HWY_TARGET <= HWY_AVX3)
+    return hn::IfThenElse(mask, counts + hn::Set(tag, 1), counts);
+  return counts - hn::VecFromMask(tag, mask);
+}
 
 // A Roller serves one batch. `roll` finishes the faces of one of its vectors, and returns how many
 // residual rolls that took.
@@ -50,7 +60,9 @@ class Roller {
 /// By vector: a bit for each roll whose value was left over.
 using Holes = std::array<std::uint64_t, kVectors>;
 
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+#if HWY_TARGET > HWY_AVX2
+HWY_INLINE std::size_t first_hole(std::uint64_t holes) { return std::countr_zero(holes); }
+
 HWY_INLINE void look_up_faces(const ByteDie& die, const std::uint8_t* bytes, std::uint8_t* faces,
                               Holes& holes) {
   const std::size_t left_over = die.faces();
@@ -65,6 +77,9 @@ HWY_INLINE void look_up_faces(const ByteDie& die, const std::uint8_t* bytes, std
   }
 }
 #else
+// g++ gives std::countr_zero a branch for 0.
+HWY_INLINE std::size_t first_hole(std::uint64_t holes) { return _tzcnt_u64(holes); }
+
 // A value's face is the number of faces whose values lie below it.
 HWY_INLINE void look_up_faces(const ByteDie& die, const std::uint8_t* bytes, std::uint8_t* faces,
                               Holes& holes) {
@@ -74,13 +89,27 @@ HWY_INLINE void look_up_faces(const ByteDie& die, const std::uint8_t* bytes, std
   hn::Vec<decltype(tag)> lasts[kMaxFaces];
   for (std::size_t f = 0; f < count; ++f) lasts[f] = hn::Set(tag, die.last_value[f]);
   const auto last_of_all = hn::Set(tag, die.last_value.back());
-  for (std::size_t i = 0; i < kRollBatch; i += hn::Lanes(tag)) {
-    const auto values =
-        hn::BitCast(tag, hn::LoadU(byte_tag, bytes + i)) & hn::Set(tag, ByteDie::kValues - 1);
-    auto rolled = hn::Zero(tag);
-    for (std::size_t f = 0; f + 1 < count; ++f) rolled -= hn::VecFromMask(tag, values > lasts[f]);
-    hn::StoreU(hn::BitCast(byte_tag, rolled), byte_tag, faces + i);
-    hn::StoreMaskBits(tag, values > last_of_all, reinterpret_cast<std::uint8_t*>(&holes) + i / 8);
+  constexpr std::size_t kWidth = hn::MaxLanes(tag);
+  for (std::size_t first = 0; first < kRollBatch; first += kAtOnce * kWidth) {
+    hn::Vec<decltype(tag)> values[kAtOnce], rolled[kAtOnce];
+#pragma GCC unroll 4
+    for (std::size_t v = 0; v < kAtOnce; ++v) {
+      values[v] = hn::BitCast(tag, hn::LoadU(byte_tag, bytes + first + v * kWidth)) &
+                  hn::Set(tag, ByteDie::kValues - 1);
+      rolled[v] = hn::Zero(tag);
+    }
+    for (std::size_t f = 0; f + 1 < count; ++f) {
+#pragma GCC unroll 4
+      for (std::size_t v = 0; v < kAtOnce; ++v)
+        rolled[v] = count_if(tag, values[v] > lasts[f], rolled[v]);
+    }
+#pragma GCC unroll 4
+    for (std::size_t v = 0; v < kAtOnce; ++v) {
+      const std::size_t i = first + v * kWidth;
+      hn::StoreU(hn::BitCast(byte_tag, rolled[v]), byte_tag, faces + i);
+      hn::StoreMaskBits(tag, values[v] > last_of_all,
+                        reinterpret_cast<std::uint8_t*>(&holes) + i / 8);
+    }
   }
 }
 #endif
@@ -104,7 +133,7 @@ class Roller {
       residuals += sizeof(four);
 #pragma GCC unroll 4
       for (int i = 0; i < 4; ++i, holes &= holes - 1, four >>= 8)
-        faces[std::countr_zero(holes)] = static_cast<std::uint8_t>(four);
+        faces[first_hole(holes)] = static_cast<std::uint8_t>(four);
     } while (holes != 0);
     faces[kVectorBytes] = beyond;
     return count;
@@ -122,12 +151,24 @@ void roll_word_vectors(const ByteDie& die, std::span<const std::uint64_t> words,
   const hn::CappedTag<std::uint64_t, kStreamLanes> tag;
   const hn::Rebind<std::uint8_t, decltype(tag)> face_tag;
   const std::span<const std::uint64_t> first_words = die.first_words;
-  for (std::size_t i = 0; i < words.size(); i += hn::Lanes(tag)) {
-    const auto drawn = hn::LoadU(tag, &words[i]);
-    auto rolled = hn::Set(tag, first_words.size());
-    for (const std::uint64_t first : first_words)
-      rolled += hn::VecFromMask(tag, drawn < hn::Set(tag, first));
-    hn::StoreU(hn::TruncateTo(face_tag, rolled), face_tag, faces + i);
+  constexpr std::size_t kWidth = hn::MaxLanes(tag);
+  for (std::size_t i = 0; i < words.size(); i += kAtOnce * kWidth) {
+    hn::Vec<decltype(tag)> drawn[kAtOnce], above[kAtOnce];
+#pragma GCC unroll 4
+    for (std::size_t v = 0; v < kAtOnce; ++v) {
+      drawn[v] = hn::LoadU(tag, &words[i + v * kWidth]);
+      above[v] = hn::Zero(tag);
+    }
+    for (const std::uint64_t first : first_words) {
+#pragma GCC unroll 4
+      for (std::size_t v = 0; v < kAtOnce; ++v)
+        above[v] = count_if(tag, drawn[v] < hn::Set(tag, first), above[v]);
+    }
+#pragma GCC unroll 4
+    for (std::size_t v = 0; v < kAtOnce; ++v) {
+      const auto rolled = hn::Set(tag, first_words.size()) - above[v];
+      hn::StoreU(hn::TruncateTo(face_tag, rolled), face_tag, faces + i + v * kWidth);
+    }
   }
 }
 

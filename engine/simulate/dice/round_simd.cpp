@@ -36,6 +36,29 @@ HWY_INLINE hn::Vec<WordTag> move_up(hn::Vec<WordTag> tokens, hn::Mask<WordTag> k
   return hn::TableLookupLanes(tokens,
                               hn::IndicesFromVec(WordTag(), widen(kKeptLanes[bits].data())));
 }
+
+using SmallTag = hn::ScalableTag<std::uint8_t>;
+using Small = hn::Vec<SmallTag>;
+
+// No instruction moves bytes across the vector, so they go eight at a time.
+HWY_INLINE void store_kept(Small tokens, hn::Mask<SmallTag> kept, SmallTag tag, std::uint8_t* to) {
+  const hn::Half<SmallTag> half_tag;
+  const hn::CappedTag<std::uint8_t, 8> eight;
+  std::uint32_t bits = 0;
+  hn::StoreMaskBits(tag, kept, reinterpret_cast<std::uint8_t*>(&bits));
+  const auto store = [&](hn::Vec<decltype(eight)> some) HWY_ATTR {
+    const std::uint32_t own = bits & 0xff;
+    hn::StoreU(hn::TableLookupBytes(some, hn::LoadU(eight, kKeptLanes[own].data())), eight, to);
+    to += hwy::PopCount(own);
+    bits >>= 8;
+  };
+  const auto low = hn::LowerHalf(half_tag, tokens);
+  const auto high = hn::UpperHalf(half_tag, tokens);
+  store(hn::LowerHalf(eight, low));
+  store(hn::UpperHalf(eight, low));
+  store(hn::LowerHalf(eight, high));
+  store(hn::UpperHalf(eight, high));
+}
 #elif HWY_TARGET <= HWY_AVX3
 // The form that zeroes the other lanes waits for its register's old value on AMD processors.
 HWY_INLINE hn::Vec<WordTag> move_up(hn::Vec<WordTag> tokens, hn::Mask<WordTag> kept) {
@@ -128,21 +151,13 @@ class FaceLanes {
   std::span<const ByteTable> faces_;
 };
 
-/// For a table of landings: one permutation, of two registers.
-class LandingLanes {
+/// One permutation, of two registers.
+class Lookup {
  public:
-  using Tag = SmallTag;
+  explicit Lookup(const ByteTable& table) : low_(half_of(table, 0)), high_(half_of(table, 1)) {}
 
-  explicit LandingLanes(const MoveTable& table)
-      : low_(half_of(*table.landings, 0)), high_(half_of(*table.landings, 1)) {}
-
-  static std::size_t token_of(const MoveTable& /*table*/, std::size_t outcome) {
-    return MoveTable::kFirstOutcome + outcome;
-  }
-  HWY_INLINE Small move(Small tokens, const std::uint8_t* rolls) const {
-    const Small places = tokens + load_small(rolls);
-    const Small landings = pick(fetch(low_, high_, places), places);
-    return hn::IfThenElse(landings == hn::Set(Tag(), MoveTable::kStays), tokens, landings);
+  HWY_INLINE Small operator()(Small places) const {
+    return pick(fetch(low_, high_, places), places);
   }
 
  private:
@@ -150,6 +165,105 @@ class LandingLanes {
   __m512i high_;
 };
 
+#elif HWY_TARGET == HWY_AVX2
+
+HWY_INLINE Small load_small(const std::uint8_t* bytes) { return hn::LoadU(SmallTag(), bytes); }
+
+/// A shuffle looks up 16 bytes, and gives 0 for a negative place. So each 16 are kept as their
+/// differences from the 16 before, and those up to the place add up to its byte.
+class Lookup {
+ public:
+  explicit Lookup(const ByteTable& table) {
+    Small before = hn::Zero(SmallTag());
+    for (std::size_t part = 0; part < kParts; ++part) {
+      const Small bytes = hn::LoadDup128(SmallTag(), &table[part * kPartBytes]);
+      differences_[part] = bytes ^ std::exchange(before, bytes);
+    }
+  }
+
+  HWY_INLINE Small operator()(Small places) const {
+    places &= hn::Set(SmallTag(), sizeof(ByteTable) - 1);
+    Small found = hn::TableLookupBytesOr0(differences_[0], places);
+#pragma GCC unroll 8
+    for (std::size_t part = 1; part < kParts; ++part) {
+      places -= hn::Set(SmallTag(), kPartBytes);
+      found ^= hn::TableLookupBytesOr0(differences_[part], places);
+    }
+    return found;
+  }
+
+ private:
+  static constexpr std::size_t kPartBytes = 16;
+  static constexpr std::size_t kParts = sizeof(ByteTable) / kPartBytes;
+
+  Small differences_[kParts];
+};
+
+#endif
+
+#if HWY_TARGET <= HWY_AVX2
+/// For a table of landings: one lookup.
+class LandingLanes {
+ public:
+  using Tag = SmallTag;
+
+  explicit LandingLanes(const MoveTable& table) : look_up_(*table.landings) {}
+
+  static std::size_t token_of(const MoveTable& /*table*/, std::size_t outcome) {
+    return MoveTable::kFirstOutcome + outcome;
+  }
+  HWY_INLINE Small move(Small tokens, const std::uint8_t* rolls) const {
+    const Small landings = look_up_(tokens + load_small(rolls));
+    return hn::IfThenElse(landings == hn::Set(Tag(), MoveTable::kStays), tokens, landings);
+  }
+
+ private:
+  Lookup look_up_;
+};
+#endif
+
+/// Writes the tokens that are kept, and after them anything, up to a whole vector.
+template <typename Tag>
+HWY_INLINE void store_kept(hn::Vec<Tag> tokens, hn::Mask<Tag> kept, Tag tag, hn::TFromD<Tag>* to) {
+  hn::StoreU(move_up(tokens, kept), tag, to);
+}
+
+#if HWY_TARGET == HWY_AVX2
+/// Plays a round of one seat and one outcome, in which a token never leaves its register between
+/// moving and moving up.
+std::size_t play_plain_round(const MoveTable& table, const Round& round) {
+  constexpr SmallTag kTag;
+  constexpr std::size_t kWidth = hn::MaxLanes(kTag);
+  constexpr std::size_t kAtOnce = 4;
+  const LandingLanes lanes(table);
+  const auto outcome = hn::Set(kTag, LandingLanes::token_of(table, 0));
+  const std::size_t games = round.games;
+  const std::uint8_t* const rolls = round.rolls;
+  auto* const tokens = reinterpret_cast<std::uint8_t*>(round.tokens);
+  std::size_t kept = 0;
+  std::size_t i = 0;
+  while (i + kAtOnce * kWidth <= games) {
+    Small moved[kAtOnce];
+#pragma GCC unroll 4
+    for (std::size_t v = 0; v < kAtOnce; ++v, i += kWidth) {
+      moved[v] = lanes.move(hn::Load(kTag, tokens + i), rolls + i);
+    }
+#pragma GCC unroll 4
+    for (const auto vector : moved) {
+      const auto goes_on = vector < outcome;
+      store_kept(vector, goes_on, kTag, tokens + kept);
+      kept += hn::CountTrue(kTag, goes_on);
+    }
+  }
+  for (; i < games; i += kWidth) {
+    const auto moved = lanes.move(hn::Load(kTag, tokens + i), rolls + i);
+    const auto goes_on = hn::And(moved < outcome, hn::FirstN(kTag, HWY_MIN(games - i, kWidth)));
+    store_kept(moved, goes_on, kTag, tokens + kept);
+    kept += hn::CountTrue(kTag, goes_on);
+  }
+  round.finished[0] += games - kept;
+  return kept;
+}
 #endif
 
 /// Plays a round in groups of a few vectors: first all their moves, then all their moving up.
@@ -232,7 +346,7 @@ class RoundPlayer {
     Token* to = tokens_of(seat) + kept;
     for (std::size_t v = 0; v < vectors; ++v) {
       const auto goes_on = goes_on_[v];
-      hn::StoreU(move_up(hn::Load(Tag(), from + v * kWidth), goes_on), Tag(), to);
+      store_kept(hn::Load(Tag(), from + v * kWidth), goes_on, Tag(), to);
       to += hn::CountTrue(Tag(), goes_on);
     }
   }
@@ -243,8 +357,14 @@ class RoundPlayer {
 };
 
 std::size_t play_on_lanes(const MoveTable& table, const Round& round) {
-#if HWY_TARGET <= HWY_AVX3
+#if HWY_TARGET == HWY_AVX2
+  const bool is_plain = round.seats == 1 && table.outcomes.size() == 1;
+  if (table.landings && is_plain) return play_plain_round(table, round);
+#endif
+#if HWY_TARGET <= HWY_AVX2
   if (table.landings) return RoundPlayer<LandingLanes>(table, round).play();
+#endif
+#if HWY_TARGET <= HWY_AVX3
   // Each face takes a permutation, and a gather takes about as long as one for each lane.
   const bool permutes = !table.bytes.empty() && table.faces() <= hn::Lanes(SmallTag());
   if (permutes) return RoundPlayer<FaceLanes>(table, round).play();

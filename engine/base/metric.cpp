@@ -121,7 +121,10 @@ Names sample_names(const Vocabulary& vocabulary) {
 }
 
 std::string meaning_of(const Metric& metric, const Vocabulary& words) {
-  const auto counter = [&] { return words.counters[metric.subject]; };
+  const auto counter = [&]() -> std::string {
+    const bool is_time = metric.subject == kLength && !counts_turns(words);
+    return is_time ? "seconds" : words.counters[metric.subject];
+  };
   const std::string amount = readable(metric.argument);
   switch (metric.statistic) {
       // clang-format off

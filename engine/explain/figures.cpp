@@ -140,7 +140,7 @@ bool lacks_exact_answers(const Job& job, const std::vector<std::string>& names,
   Config config = job.config();
   ask_for(config, names);
   config.edit("analysis").erase("method");
-  return Job(std::move(config), stop).method() == Method::kSimulate;
+  return Job(std::move(config), stop).method() != Method::kExact;
 }
 
 /// The usual metrics may need simulation where the config's own do not, as in a passive race.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "run/default_method.h"
 #include "run/horizon.h"
 #include "run/name_checks.h"
 #include "run/settable_names.h"
@@ -125,7 +126,7 @@ void Job::choose_metrics(const Vocabulary& vocabulary) {
 }
 
 void Job::choose_method() {
-  std::optional<std::string> lacking;
+  DefaultMethod usual(questions_);
   const std::vector<std::uint64_t> probed = grid_.spread(kPointsProbed);
   std::vector<std::uint64_t> asked = grid_.spread(kPointsAsked);
   asked.insert(asked.begin(), probed.begin(), probed.end());
@@ -134,15 +135,17 @@ void Job::choose_method() {
     try {
       const std::shared_ptr<const Variant> found = variant(point.variants[0]);
       if (const auto caveat = found->model->caveat(point.inputs(0))) add_once(caveats_, *caveat);
-      if (lacking || analysis_.method || i >= probed.size()) continue;
-      lacking = found->model->lacks_exact_method(point.inputs(0), found->questions);
+      if (!analysis_.method && i < probed.size()) usual.probe(*found->model, point.inputs(0));
     } catch (const InputError&) {
       // The point is invalid, which the run will say.
     }
   }
-  if (!lacking) return;
-  method_ = Method::kSimulate;
-  caveats_.push_back(fmt::format("Simulated, since there is no exact method for {}.", *lacking));
+  if (usual.method() == Method::kExact) return;
+  method_ = usual.method();
+  caveats_.push_back(usual.caveat());
+  for (Metric& metric : questions_.metrics) {
+    if (usual.only_simulates(metric)) metric.column = kNoColumn;
+  }
 }
 
 void Job::choose_horizons(const std::stop_token& stop) {
@@ -164,6 +167,10 @@ Questions Job::questions_for(Vocabulary vocabulary) const {
     if (horizon != horizons_.end()) metric.argument = static_cast<double>(horizon->second);
   }
   Questions questions = make_questions(std::move(vocabulary), std::move(metrics), method_);
+  // What `choose_method` left to the simulation alone stays so.
+  for (std::size_t m = 0; m < questions_.metrics.size(); ++m) {
+    if (questions_.metrics[m].column == kNoColumn) drop_exact_column(questions, m);
+  }
   for (const Axis& axis : grid_.axes()) {
     for (const Setting& setting : axis.settings) {
       if (!axis.is_table || !setting.is_input()) continue;

@@ -17,6 +17,17 @@ using Fate = GameRecord::Fate;
 /// A long run that has settled drifts by more standard errors once in a million runs.
 constexpr double kDriftErrors = 5;
 
+/// Whether a few huge outcomes make up the mean. Larger ones that have not come up then count for
+/// as much, and the standard error does not know of them.
+bool rests_on_few_games(const SampleMoments& moments, std::uint64_t games) {
+  constexpr std::uint64_t kFewestToTell = 1000;
+  constexpr double kLargeError = 0.02;
+  // If k games make up the variance, the error of the standard deviation is 1 / sqrt(4 k) of it.
+  constexpr double kErrorOfFiveGames = 0.22;
+  return games >= kFewestToTell && moments.mean_se > kLargeError * moments.mean &&
+         moments.sd_se > kErrorOfFiveGames * moments.sd;
+}
+
 /// Turns one tally into the simulated columns of one row. What it does not set stays NaN.
 class Estimator {
  public:
@@ -96,8 +107,17 @@ class Estimator {
     if (any_open_) return;
     if (metric.statistic == Statistic::kMax) return set(metric, {totals.ended.greatest()});
     const SampleMoments& moments = moments_of(metric.subject);
+    if (metric.subject == kLength) check_tail(metric, moments);
     set(metric, metric.statistic == Statistic::kSd ? Estimate{moments.sd, moments.sd_se}
                                                    : Estimate{moments.mean, moments.mean_se});
+  }
+
+  void check_tail(const Metric& metric, const SampleMoments& moments) const {
+    if (!rests_on_few_games(moments, tally_.games(Fate::kEnded))) return;
+    row_.mark(Status::kNotConverged,
+              fmt::format("a few extreme games make up `sim_{}`, so it may be far too low, and its "
+                          "standard error too; go by quantiles, or raise `games`",
+                          metric.name));
   }
 
   void answer_quantile(const Metric& metric) {
@@ -134,6 +154,7 @@ class Estimator {
     const PowerSums& sums = tally_.own(metric.subject);
     if (sums.count() < games_) return;
     const SampleMoments moments = sums.moments();
+    if (!is_chance(metric, questions_.vocabulary)) check_tail(metric, moments);
     set(metric, {moments.mean, moments.mean_se});
   }
 

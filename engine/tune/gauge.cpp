@@ -28,7 +28,7 @@ std::unique_ptr<Job> job_for(Config config, const std::vector<Reading>& readings
   if (method != nullptr && method->text == "both") analysis.erase("method");
   auto job = std::make_unique<Job>(config, stop);
   const auto simulated = std::ranges::count_if(readings, &Reading::asks_simulation);
-  if (simulated == 0 || job->method() == Method::kSimulate) return job;
+  if (simulated == 0 || job->method() != Method::kExact) return job;
   const char* needed = simulated == std::ssize(readings) ? "simulate" : "both";
   analysis.set("method", Value::of_text(needed, analysis.location));
   return std::make_unique<Job>(std::move(config), stop);

@@ -154,6 +154,17 @@ TEST(Capture, IsExactForTwoSeatsAndSimulatedForMore) {
   EXPECT_GT(three("sim_mean"), 2);
 }
 
+TEST(Capture, AGameOfThreeSeatsThatCannotEndIsKnownAtOnce) {
+  // With a die of one face, each seat captures the one before it. No roll passes the six snakes.
+  for (const std::string keys :
+       {"die = 'd1'", "jumps = [[91, 1], [92, 1], [93, 1], [94, 1], [95, 1], [96, 1]]"}) {
+    const Answers answers("[model]\nkind = 'board'\ncells = 100\nplayers = 3\ncapture = true\n" +
+                          keys);
+    EXPECT_EQ(answers.status(), Status::kMayNeverFinish);
+    EXPECT_EQ(answers("sim_finish"), 0);
+  }
+}
+
 TEST(Board, NamesEachMistakeWithItsPlace) {
   const auto error = [](const std::string& keys) {
     return refusal("[model]\nkind = 'board'\ncells = 20\n" + keys);

@@ -89,6 +89,18 @@ class PlainBoard:
                 break
         return pmf, win, rolls
 
+    def sample(self, random, rounds):
+        """One game's rounds, rolls and winning seat from 0, or None if it lasts over `rounds`."""
+        tokens, rolls = ((self.start, 0, False),) * self.keys["players"], 0
+        for number in range(1, rounds + 1):
+            for seat in range(len(tokens)):
+                turns = self.turn(tokens, seat)
+                tokens, count, _ = random.choices(turns, [chance for *_, chance in turns])[0]
+                rolls += count
+                if tokens[seat][0] == self.goal:
+                    return number, rolls, seat
+        return None
+
     def roll_counts(self, most):
         """The chance of ending after each number of rolls of all seats, up to `most`."""
         seats, pmf = self.keys["players"], [0.0] * (most + 1)

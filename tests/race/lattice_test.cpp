@@ -200,5 +200,26 @@ TEST(Lattice, WithoutAnExactMethodTheDefaultIsToSimulate) {
             Method::kSimulate);
 }
 
+TEST(Lattice, ByDefaultWhatIsOutOfReachIsSimulatedAndTheRestIsSolvedToo) {
+  const Answers answers(config_of(kPublished, "'p50', 'mean', 'critical_speed'", "games = 5000"));
+  EXPECT_EQ(answers.status(), Status::kOk);
+  EXPECT_EQ(answers.job().questions().metrics[0].column, kNoColumn);
+  EXPECT_EQ(answers("mean"), Answers(config_of(kPublished, "'mean'"))("mean"));
+  EXPECT_LT(answers.errors_from("mean", answers("mean")), 4);
+  EXPECT_LT(answers("sim_p50_low"), answers("sim_p50"));
+  EXPECT_NEAR(answers("critical_speed"), 977.294, 1e-3);
+  EXPECT_EQ(answers("sim_games"), 5000);
+}
+
+// Over a whole tank the mean time comes from rare races that crawl, which no sample does justice.
+TEST(Lattice, ASimulatedMeanThatRestsOnAFewRacesIsNotPassedAsSound) {
+  const Answers answers(
+      config_of("speed = 370\nphase = [{ spacing = 800, energy = 2, obstacle = 1 }]", "'mean'",
+                "method = 'both'\ngames = 2000"));
+  EXPECT_GT(answers.errors_from("mean", answers("mean")), 10);
+  EXPECT_EQ(answers.status(), Status::kNotConverged);
+  EXPECT_THAT(answers.reason(Status::kNotConverged), HasSubstr("a few extreme games"));
+}
+
 }  // namespace
 }  // namespace oddsmith::race

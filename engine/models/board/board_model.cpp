@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/text.h"
 #include "exact/best_play.h"
@@ -7,6 +8,7 @@
 #include "models/board/board_config.h"
 #include "models/board/board_description.h"
 #include "models/board/board_rules.h"
+#include "models/board/capture_walker.h"
 #include "models/catalog.h"
 #include "simulate/agenda.h"
 
@@ -20,6 +22,17 @@ constexpr std::array<std::string_view, 18> kKeys{
 
 /// The most seats whose joint game is solved exactly.
 constexpr std::int64_t kMaxJointSeats = 2;
+constexpr std::size_t kSmallJointGame = 4096;
+constexpr std::size_t kMaxLoneStates = std::size_t{1} << 21;
+
+std::optional<StateGraph> graph_within(Rules& rules, std::size_t max_states,
+                                       const std::stop_token& stop) {
+  try {
+    return explore(rules, {.max_states = max_states, .stop = stop});
+  } catch (const TooLarge&) {
+    return std::nullopt;
+  }
+}
 
 /// The graph of a plain board, in which a state is its cell and slot `f` is face `f`.
 void write_plain_graph(const Board& board, const std::vector<Face>& faces, StateGraph& graph) {
@@ -101,15 +114,8 @@ class BoardModel final : public Model {
     if (std::ranges::any_of(questions.metrics, is_long_run)) {
       return walker_of_all_seats(inputs, questions, options);
     }
-    if (!lacks_exact_method(inputs, questions)) return nullptr;
-    // If no lone token can reach the goal, captures change nothing. The joint game would be a trap
-    // too large to be found.
-    Board board = config_.at(inputs);
-    board.capture = false;
-    const std::unique_ptr<Rules> apart = rules_on(std::move(board), {.inputs = inputs});
-    const StateGraph graph = explore(*apart, {.stop = options.stop});
-    if (states_that_can_end(graph)[index(graph.start)] != 0) return nullptr;
-    return graph_walker(graph, apart->slots().own_weights(), questions, options);
+    return lacks_exact_method(inputs, questions) ? walker_with_capture(inputs, questions, options)
+                                                 : nullptr;
   }
 
  private:
@@ -129,6 +135,27 @@ class BoardModel final : public Model {
       return rules_on(board, {.inputs = kept});
     };
     return rules_walker(make_rules, questions, options);
+  }
+
+  /// Null if the joint game serves better.
+  std::unique_ptr<Walker> walker_with_capture(Inputs inputs, const Questions& questions,
+                                              const SimulationOptions& options) const {
+    // Where the dice leave little to chance, captures can go round for ever. Such a game is small,
+    // and its graph shows the trap.
+    if (graph_within(*rules({.inputs = inputs}), kSmallJointGame, options.stop)) return nullptr;
+    Board board = config_.at(inputs);
+    const auto seats = static_cast<std::size_t>(std::exchange(board.players, 1));
+    board.capture = false;
+    const std::unique_ptr<Rules> alone = rules_on(std::move(board), {.inputs = inputs});
+    std::optional<StateGraph> graph = graph_within(*alone, kMaxLoneStates, options.stop);
+    if (!graph) return nullptr;
+    const Weights weights = alone->slots().own_weights();
+    if (states_that_can_end(*graph)[index(graph->start)] != 0) {
+      return capture_walker(*graph, weights, seats, questions, options);
+    }
+    // No token can reach the goal, so captures change nothing.
+    graph->traits.copies = seats;
+    return graph_walker(*graph, weights, questions, options);
   }
 
   bool plays_solo_policy(Inputs inputs) const {

@@ -29,13 +29,6 @@ bool is_to_roll(State state) {
   return mover_of(state)[kWaiting] == 0 && mover_of(state)[kJumpDue] == 0;
 }
 
-std::vector<AliasColumn> lottery_of(const std::vector<Face>& faces) {
-  std::vector<double> chances;
-  chances.reserve(faces.size());
-  for (const Face& face : faces) chances.push_back(face.chance.value);
-  return alias_columns(chances);
-}
-
 }  // namespace
 
 /// One move in the making: it edits the state, and tells what happened if asked to.
@@ -159,7 +152,7 @@ class BoardRules::Move {
 
 BoardRules::BoardRules(const Point& point, Board board, const std::vector<Die>& dice,
                        std::optional<SoloPolicy> policy)
-    : QuickRules(point, kBoardCounters),
+    : Rules(point, kBoardCounters),
       board_(std::move(board)),
       policy_(std::move(policy)),
       has_choices_(!policy_ && (dice.size() > 1 || board_.optional_ladders)) {
@@ -215,20 +208,10 @@ BoardRules::Stage BoardRules::stage_of(State state) { return static_cast<Stage>(
 
 std::vector<std::int64_t> BoardRules::resting_on(Cell cell) { return {0, 0, 0, cell, 0, 0}; }
 
-EndingId BoardRules::ending_of(State state) const {
-  return cell_of(state) == board_.goal ? ending_id(static_cast<std::size_t>(state[kMover]))
-                                       : kNotEnded;
-}
-
-const double* BoardRules::costs_from(State state) const {
-  using Costs = std::array<double, kBoardCounters>;
-  static constexpr std::array<Costs, 4> kCosts{{{0, 0}, {0, 1}, {1, 0}, {1, 1}}};
-  const bool begins_round = state[kMover] == 0 && stage_of(state) == Stage::kBegin;
-  return kCosts[(begins_round ? 2 : 0) + (is_to_roll(state) ? 1 : 0)].data();
-}
-
 void BoardRules::expand(State from, Moves& moves) {
-  if (ending_of(from) != kNotEnded) return moves.finish(ending_of(from));
+  if (cell_of(from) == board_.goal) {
+    return moves.finish(ending_id(static_cast<std::size_t>(from[kMover])));
+  }
   if (moves.noted()) events_.clear();
   const bool rolls = is_to_roll(from);
   if (!rolls && stage_of(from) == Stage::kBegin) {
@@ -243,20 +226,6 @@ void BoardRules::expand(State from, Moves& moves) {
     moves.option();
     rolls ? roll(from, dice_[option], moves) : decide_ladder(from, option == 0, moves);
   }
-}
-
-EndingId BoardRules::play(std::span<std::int64_t> state, std::uint64_t word) {
-  Move move(*this, state, false);
-  if (is_to_roll(state)) {
-    RolledDie& die = dice_[forced_option(state).value_or(0)];
-    if (die.lottery.empty()) die.lottery = lottery_of(die.faces);
-    move.roll(die.faces[draw_outcome(die.lottery, word)].pips);
-  } else if (stage_of(state) == Stage::kBegin) {
-    move.begin_without_roll();
-  } else {
-    move.decide_ladder(forced_option(state) == 0);
-  }
-  return ending_of(state);
 }
 
 BoardRules::Move BoardRules::move_from(State from, const Moves& moves) {
@@ -289,8 +258,9 @@ void BoardRules::decide_ladder(State from, bool climbs, Moves& moves) {
 }
 
 void BoardRules::add(const Move& move, State from, Term chance, Moves& moves) {
-  const double* costs = costs_from(from);
-  moves.add(slots().intern(chance, std::array{Term{costs[0]}, Term{costs[1]}}), move.state());
+  const bool begins_round = from[kMover] == 0 && stage_of(from) == Stage::kBegin;
+  const std::array costs{Term{begins_round ? 1.0 : 0.0}, Term{is_to_roll(from) ? 1.0 : 0.0}};
+  moves.add(slots().intern(chance, costs), move.state());
   if (!moves.noted()) return;
   events_.push_back(move.events());
   moves.note_move((tokens_ == 1 ? "" : fmt::format("seat {} ", from[kMover] + 1)) + move.story());

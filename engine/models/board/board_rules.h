@@ -4,11 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "graph/rules.h"
 #include "graph/state_table.h"
 #include "models/board/board.h"
 #include "models/die.h"
-#include "simulate/lottery.h"
-#include "simulate/walk/quick_rules.h"
 
 namespace oddsmith {
 
@@ -22,7 +21,7 @@ struct SoloPolicy {
 
 /// A board with every house rule. A move is one roll, one decision or one lost turn. The state has
 /// a token for each seat if the seats affect each other or are kept together, and else one token.
-class BoardRules final : public walk::QuickRules {
+class BoardRules final : public Rules {
  public:
   /// Where in its turn the seat to move is.
   enum class Stage : std::uint8_t { kBegin, kRollAgain, kLadderThenRoll, kLadderThenPass };
@@ -43,8 +42,6 @@ class BoardRules final : public walk::QuickRules {
   std::vector<std::int64_t> start() const override;
   void expand(State from, Moves& moves) override;
   std::string describe(State state) const override;
-  const double* costs_from(State state) const override;
-  EndingId play(std::span<std::int64_t> state, std::uint64_t word) override;
 
   const Board& board() const { return board_; }
   std::size_t token_count() const { return tokens_; }
@@ -60,11 +57,9 @@ class BoardRules final : public walk::QuickRules {
   struct RolledDie {
     std::string name;
     std::vector<Face> faces;
-    std::vector<AliasColumn> lottery;  ///< Made when the die is first played.
   };
   class Move;
 
-  EndingId ending_of(State state) const;
   Move move_from(State from, const Moves& moves);
   std::optional<std::size_t> forced_option(State from) const;
   void roll(State from, const RolledDie& die, Moves& moves);

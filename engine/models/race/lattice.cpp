@@ -81,10 +81,6 @@ class Lattice {
     for (std::size_t states = 0; !now.nodes().empty(); std::swap(now, next_)) {
       throw_if_stopped(limits.stop);
       states += now.nodes().size();
-      if (now.nodes().size() > kMaxWidth) {
-        throw TooLarge("the races take over {} different paths by ball {}", with_commas(kMaxWidth),
-                       readable(outcomes_.balls));
-      }
       if (states > limits.max_states) {
         throw TooLarge("the speed lattice has over {} states (`max_states`)",
                        with_commas(limits.max_states));
@@ -119,6 +115,10 @@ class Lattice {
       return finish(node, progress);
     }
     if (Node* twin = next_.add(mark_of(node), node)) merge(node, *twin);
+    if (next_.nodes().size() > kMaxWidth) {
+      throw TooLarge("the races take over {} different paths by ball {}", with_commas(kMaxWidth),
+                     readable(node.car.balls));
+    }
   }
 
   Mark mark_of(const Node& node) const {

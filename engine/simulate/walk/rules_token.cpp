@@ -4,7 +4,6 @@
 
 #include "base/metric.h"
 #include "graph/state_table.h"
-#include "simulate/walk/quick_rules.h"
 
 namespace oddsmith::walk {
 namespace {
@@ -33,11 +32,6 @@ class RulesToken final : public Token {
   }
 
   void draw(RandomStream& random, Step& step) override {
-    if (quick_ != nullptr) {
-      word_ = random.next();
-      step = {quick_->costs_from(state_)};
-      return;
-    }
     chosen_.reset();
     if (loop_) {
       step = loop_->draw(branches_[loop_->branch()].costs.data(), random);
@@ -49,11 +43,6 @@ class RulesToken final : public Token {
   }
 
   Place take_step() override {
-    if (quick_ != nullptr) {
-      place_.ending = quick_->play(state_, word_);
-      if (++steps_ == next_look_) look_for_trap();
-      return place_;
-    }
     if (!chosen_) return place_;
     std::ranges::copy(moves_.target(*chosen_), state_.begin());
     if (++steps_ == next_look_) look_for_trap();
@@ -70,7 +59,6 @@ class RulesToken final : public Token {
 
   void renew_rules() {
     rules_ = make_rules_();
-    quick_ = dynamic_cast<QuickRules*>(rules_.get());
     max_size_ = rules_size() + kMaxNewSlots;
   }
 
@@ -141,8 +129,6 @@ class RulesToken final : public Token {
 
   std::function<std::unique_ptr<Rules>()> make_rules_;
   std::unique_ptr<Rules> rules_;
-  QuickRules* quick_ = nullptr;  ///< The same rules, if they can draw their own moves.
-  std::uint64_t word_ = 0;       ///< Picks the move that is under way in those.
   std::size_t max_size_ = 0;
   std::vector<std::int64_t> start_;
   std::vector<bool> can_lower_;

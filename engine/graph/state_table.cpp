@@ -8,6 +8,23 @@ namespace oddsmith {
 namespace {
 
 constexpr std::uint32_t kEmpty = ~std::uint32_t{0};
+/// A variable that outgrows this many bits gets some to spare, since packing anew is then slow.
+constexpr unsigned kManyBits = 10;
+constexpr unsigned kMostBitsSpared = 32;
+constexpr unsigned kSpareBits = 6;
+constexpr std::size_t kPrefetchAhead = 16;
+
+std::uint64_t hash_of(const std::uint64_t* words, std::size_t count) {
+  std::uint64_t hash = 0;
+  for (std::size_t w = 0; w < count; ++w) hash = mix_bits(hash + words[w]);
+  return hash;
+}
+
+/// A bucket holds a state's number in its low bits, and in the others this part of its hash. Most
+/// other states are then passed over without a look at their words, which would miss the cache.
+std::uint32_t tag_of(std::uint64_t hash, std::size_t bucket_count) {
+  return static_cast<std::uint32_t>((hash >> 32) & ~(bucket_count - 1));
+}
 
 std::uint64_t mask_of(unsigned bits) {
   return bits >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << bits) - 1;
@@ -32,9 +49,12 @@ StateId StateTable::insert(State state) {
     widen(state);
     return insert(state);
   }
-  std::uint32_t& bucket = buckets_[bucket_of(&words_[size_ * words_per_state_])];
-  if (bucket == kEmpty) bucket = static_cast<std::uint32_t>(size_++);
-  return state_id(bucket);
+  const std::uint64_t* words = &words_[size_ * words_per_state_];
+  std::uint32_t& bucket = buckets_[bucket_of(words)];
+  if (bucket == kEmpty) {
+    bucket = tag_of(hash_of(words, words_per_state_), buckets_.size()) | size_++;
+  }
+  return state_id(bucket & (buckets_.size() - 1));
 }
 
 std::optional<StateId> StateTable::find(State state) const {
@@ -44,7 +64,8 @@ std::optional<StateId> StateTable::find(State state) const {
   std::uint64_t* words = several.empty() ? &word : several.data();
   if (size_ == 0 || !pack(state, words)) return std::nullopt;
   const std::uint32_t bucket = buckets_[bucket_of(words)];
-  return bucket == kEmpty ? std::nullopt : std::optional(state_id(bucket));
+  if (bucket == kEmpty) return std::nullopt;
+  return state_id(bucket & (buckets_.size() - 1));
 }
 
 std::int64_t StateTable::value(StateId state, std::size_t variable) const {
@@ -76,12 +97,14 @@ bool StateTable::pack(State state, std::uint64_t* words) const {
 }
 
 std::size_t StateTable::bucket_of(const std::uint64_t* words) const {
-  std::uint64_t hash = 0;
-  for (std::size_t w = 0; w < words_per_state_; ++w) hash = mix_bits(hash + words[w]);
+  const std::uint64_t hash = hash_of(words, words_per_state_);
+  const std::uint32_t tag = tag_of(hash, buckets_.size());
   for (std::size_t bucket = hash;; ++bucket) {
     bucket &= buckets_.size() - 1;
     if (buckets_[bucket] == kEmpty) return bucket;
-    const std::uint64_t* kept = &words_[buckets_[bucket] * words_per_state_];
+    const std::size_t state = buckets_[bucket] ^ tag;
+    if (state >= buckets_.size()) continue;
+    const std::uint64_t* kept = &words_[state * words_per_state_];
     std::size_t equal = 0;
     while (equal < words_per_state_ && kept[equal] == words[equal]) ++equal;
     if (equal == words_per_state_) return bucket;
@@ -95,9 +118,13 @@ void StateTable::widen(State state) {
   for (std::size_t v = 0; v < width(); ++v) {
     Field field = fields_[v];
     if (size_ == 0) field.lowest = state[v];
+    const auto fits = [&] { return distance(field.lowest, state[v]) <= mask_of(field.bits); };
+    const bool falls = state[v] < field.lowest;
+    const bool spares = !fits() && field.bits >= kManyBits && field.bits <= kMostBitsSpared;
+    const unsigned least_bits = spares ? field.bits + kSpareBits : 1;
     // Each round adds a bit, on the side to which the variable is moving.
-    while (field.bits == 0 || distance(field.lowest, state[v]) > mask_of(field.bits)) {
-      if (state[v] < field.lowest) {
+    while (field.bits < least_bits || !fits()) {
+      if (falls) {
         field.lowest = static_cast<std::int64_t>(static_cast<std::uint64_t>(field.lowest) -
                                                  mask_of(field.bits) - 1);
       }
@@ -125,8 +152,13 @@ void StateTable::widen(State state) {
 
 void StateTable::rehash(std::size_t bucket_count) {
   buckets_.assign(bucket_count, kEmpty);
+  const auto hash = [&](std::size_t s) {
+    return hash_of(&words_[s * words_per_state_], words_per_state_);
+  };
   for (std::size_t s = 0; s < size_; ++s) {
-    buckets_[bucket_of(&words_[s * words_per_state_])] = static_cast<std::uint32_t>(s);
+    const std::size_t ahead = std::min(s + kPrefetchAhead, size_ - 1);
+    __builtin_prefetch(&buckets_[hash(ahead) & (bucket_count - 1)]);
+    buckets_[bucket_of(&words_[s * words_per_state_])] = tag_of(hash(s), bucket_count) | s;
   }
 }
 

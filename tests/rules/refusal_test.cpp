@@ -85,6 +85,7 @@ TEST(RulesRefuse, MistakesThatNeedNoState) {
       {"[model.let]\na = 'b'\nb = 'a'", "circular"},
       {"[params]\nx = 1", "`x` would hide the parameter"},
       {"[[model.rule]]\nroll = { d = 'd6' }\nwhen = 'd > 3'", "before the die `d` is rolled"},
+      {"[analysis]\nmetrics = ['p90_x']", "`x` is a state variable"},
       {"[model.choose]\nopponent = 'x'", "exactly one aim"},
       {"[model.choose]\nmaximize = 'end_don'", "`end_done`"},
   };

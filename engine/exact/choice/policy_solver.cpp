@@ -18,11 +18,17 @@ std::vector<double> solve_part(LinearSystem& system, std::vector<double> amounts
   return amounts;
 }
 
+/// Whether play soon leaves the system from every state, so that iterating on it soon settles.
+bool is_short(LinearSystem& system, std::size_t states) {
+  constexpr double kMostMoves = 10'000;
+  return std::ranges::max(solve_part(system, std::vector<double>(states, 1), 1)) <= kMostMoves;
+}
+
 }  // namespace
 
 template <typename Real>
 void PolicySolver<Real>::restart() {
-  fills_in_ = false;
+  fills_in_ = iterates_ = iteration_failed_ = false;
   accuracy_ = {};
 }
 
@@ -168,15 +174,23 @@ Verdict PolicySolver<Real>::solve_as_system(std::span<const std::uint32_t> polic
   if (std::ranges::count(unknown, 0) > 0) return Verdict::kLoops;
   unknown.back() = 0;
   const std::vector<Real> constants(values.begin(), values.end());
-  // What had to iterate for one policy will for the next, so no more plans are tried on it.
-  Solver solver = accuracy_.solver == Solver::kBicgstab ? Solver::kBicgstab : Solver::kAuto;
-  while (true) {
+  const auto solve_by = [&](Solver solver) {
     LinearSystem system(graph, unknown, {}, {.solver = solver, .stop = stakes_.options.stop});
     system.factor(stakes_.weights);
     refine(system, policy, constants, values);
+    return system;
+  };
+  if (iterates_) {
+    solve_by(Solver::kBicgstab);
     if (accuracy_.converged) return Verdict::kSolved;
-    if (std::exchange(solver, Solver::kAuto) == Solver::kAuto) return Verdict::kFailed;
+    iteration_failed_ = true;
   }
+  LinearSystem system = solve_by(Solver::kAuto);
+  if (!accuracy_.converged) return Verdict::kFailed;
+  // Where iterating was needed or will be quick, it saves planning for every further policy.
+  iterates_ = accuracy_.solver == Solver::kBicgstab ||
+              (!iteration_failed_ && is_short(system, unknown.size()));
+  return Verdict::kSolved;
 }
 
 /// The system works in doubles. Solving it again for what is left over gives further digits.

@@ -58,6 +58,8 @@ class PolicySolver {
   const Stakes& stakes_;
   const Subgame<Real>& game_;
   bool fills_in_ = false;
+  bool iterates_ = false;
+  bool iteration_failed_ = false;
   Accuracy accuracy_;
   std::size_t work_ = 0;
 

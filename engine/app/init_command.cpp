@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <filesystem>
 
 #include "app/command.h"
@@ -13,6 +14,7 @@ int list_examples(const Arguments& arguments) {
     const std::string_view summary = example.text.substr(0, example.text.find('\n')).substr(2);
     rows.push_back({std::string(example.name), std::string(summary)});
   }
+  std::sort(rows.begin() + 1, rows.end());
   fmt::print("{}", aligned_table(rows));
   if (!arguments.quiet()) {
     std::fflush(stdout);

@@ -61,6 +61,7 @@ Config trial_config(const Job& job, const std::vector<std::string>& metrics,
   const Location here = Location::of("oddsmith solvers");
   Value& analysis = config.edit("analysis");
   std::vector<Value> names;
+  names.reserve(metrics.size());
   for (const std::string& name : metrics) names.push_back(Value::of_text(name, here));
   analysis.set("metrics", Value::of_list(std::move(names), here));
   analysis.set("method", Value::of_text(std::string(method), here));

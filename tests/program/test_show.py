@@ -134,3 +134,11 @@ def test_a_file_that_is_no_sound_result_is_refused(oddsmith, coins, tmp_path, sp
         said = oddsmith(command, "job.h5", status=2).stderr
         assert said.startswith("job.h5: ") and words in said and said.count("\n") == 1
     oddsmith("run", "job.h5", "-o", "new.h5", status=2)
+
+
+def test_a_lone_point_shows_a_long_series_that_is_its_first_metric(oddsmith, write):
+    write("coin.toml", '[model]\nkind = "board"\ncells = 1\ndie = { faces = [0, 1] }\n'
+                       '[analysis]\nmetrics = ["pmf"]\nhorizon = 40\n')
+    lines = [line.split() for line in oddsmith("run", "coin.toml").stdout.splitlines()]
+    assert {line[0]: float(line[1]) for line in lines if line[0] in ("pmf[2]", "pmf[40]")} == (
+        pytest.approx({"pmf[2]": 2**-2, "pmf[40]": 2**-40}, rel=1e-5, abs=0))

@@ -27,9 +27,18 @@ Sheet sheet_of_points(const ResultReader& reader) {
   return sheet;
 }
 
+/// The longest series that a table shows. A lone point gives each number a line, and has room for
+/// its first metric, which may be all that was asked.
+std::uint64_t longest_series(const ResultReader& reader) {
+  if (reader.points() > 1) return 8;
+  const auto first = std::ranges::find_if(
+      reader.arrays(), [](const StoredArray& array) { return array.kind != kInputKind; });
+  return std::clamp<std::uint64_t>(first == reader.arrays().end() ? 0 : first->width, 24, 200);
+}
+
 /// Adds what a table has room for, and returns the series that it has not.
 std::vector<std::string> add_usual_columns(const ResultReader& reader, Sheet& sheet) {
-  const std::uint64_t widest = reader.points() == 1 ? 24 : 8;
+  const std::uint64_t widest = longest_series(reader);
   std::vector<std::string> left_out;
   for (const StoredArray& array : reader.arrays()) {
     if (array.name == "solver" || array.name == "error") continue;

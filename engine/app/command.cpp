@@ -58,7 +58,8 @@ std::string_view Arguments::choice(std::string_view option,
 Config config_of(const Arguments& arguments) {
   const std::string& source = arguments.operand.value();
   Config config;
-  if (is_hdf5_file(source)) {
+  // By its name too, so that a result that is absent or unfinished is refused as a result.
+  if (is_hdf5_file(source) || source.ends_with(".h5")) {
     StoredConfig stored = read_stored_config(source);
     config = parse_config(std::move(stored.text), source, std::move(stored.tables));
   } else {

@@ -179,9 +179,11 @@ int submit(const Arguments& arguments) {
       throw InputError(Location::of(printable(operand)),
                        "this is sent again as it was frozen; leave out --set and -o");
     }
-    if (!is_unfinished(*output) && is_hdf5_file(*output))
-      return already_complete(*output, arguments);
-    return submit_job(Job(frozen_config(*output), arguments.stop), *output, arguments);
+    if (is_unfinished(*output)) {
+      return submit_job(Job(frozen_config(*output), arguments.stop), *output, arguments);
+    }
+    read_stored_config(*output);  // Refuses whatever is no result.
+    return already_complete(*output, arguments);
   }
   const Job job(config_of(arguments), arguments.stop);
   return submit_job(job, arguments.text("output").value_or(job.config().name + ".h5"), arguments);

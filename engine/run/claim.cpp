@@ -1,5 +1,8 @@
 #include "run/claim.h"
 
+#include <algorithm>
+#include <array>
+
 #include "base/text.h"
 #include "run/identity.h"
 #include "run/job_layout.h"
@@ -11,6 +14,11 @@ namespace fs = std::filesystem;
 
 namespace {
 
+/// A result under such a name would mislead, and with --force could replace its own config or
+/// table.
+constexpr std::array<std::string_view, 7> kOtherExtensions{".toml", ".csv",  ".tsv",      ".xlsx",
+                                                           ".json", ".html", kPartsSuffix};
+
 Location location_of(const fs::path& path) { return Location::of(printable(path.string())); }
 
 void check_output_path(const fs::path& output) {
@@ -20,6 +28,11 @@ void check_output_path(const fs::path& output) {
     throw InputError(location_of(output),
                      "the output must be an ordinary file, such as `-o result.h5`, not a folder "
                      "or a device");
+  }
+  if (std::ranges::count(kOtherExtensions, output.extension().string()) > 0) {
+    throw InputError(location_of(output),
+                     "a result is an HDF5 file, so name it like `-o result.h5`; `oddsmith show` "
+                     "prints it as CSV or JSON, and `oddsmith report` makes a page of it");
   }
   if (!fs::is_directory(folder_of(output), ignored)) {
     throw InputError(location_of(output), "there is no folder {}; make it, or choose another -o",

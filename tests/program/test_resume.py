@@ -6,12 +6,13 @@ import subprocess
 import time
 
 import pytest
+from conftest import PROGRAM
 from runs import ENDLESS, board, clean_run, contents, midway, parts, started, wait_until
 
 MANY_POINTS = board(50, 'method = "both"\ngames = 60000\nmetrics = ["mean", "p90", "win"]',
                     players="[1, 2]")
-ONE_POINT = board(1, 'method = "both"\ngames = 60000000')
-PRECISE = board(1, 'method = "simulate"\nprecision = "0.02%"')
+ONE_POINT = board(1, 'method = "both"\ngames = 20000000')
+PRECISE = board(1, 'method = "simulate"\nprecision = "0.035%"')
 RUN = ("run", "job.toml", "-o", "out.h5")
 
 
@@ -20,18 +21,20 @@ RUN = ("run", "job.toml", "-o", "out.h5")
 def test_fifty_kills_at_random_moments_change_no_number(oddsmith, tmp_path, config):
     began = time.monotonic()
     expected = clean_run(tmp_path, config)
-    longest_life = (time.monotonic() - began) / 2
+    longest_life = (time.monotonic() - began) / 3
     moments = random.Random(1)
     output = tmp_path / "out.h5"
-    kills = 0
+    kills = kills_with_parts = 0
     while kills < 50:
         with started(tmp_path, *RUN, "--save-every", 0.002) as process:
             time.sleep(moments.random() ** 2 * longest_life)
         assert process.returncode in (0, -signal.SIGKILL)
         kills += process.returncode != 0
+        kills_with_parts += bool(parts(tmp_path))
         if output.exists():
             assert contents(output) == expected
             output.unlink()
+    assert kills_with_parts > 0
     oddsmith(*RUN)
     assert contents(output) == expected
     assert not (tmp_path / "out.h5.parts").exists()
@@ -78,6 +81,19 @@ def test_the_parts_of_another_config_or_table_are_never_mixed_in(oddsmith, write
     assert "`jumps.csv` has changed" in oddsmith(*RUN, status=2).stderr
     assert parts(tmp_path) == saved
     assert "Resuming" not in oddsmith(*RUN, "--set", "games=100", "--force").stderr
+
+
+def test_the_parts_of_another_version_are_never_mixed_in(oddsmith, write, tmp_path):
+    version = oddsmith("--version").stdout.split()[1]
+    other = "0" + version[1:]
+    older = tmp_path / "older"
+    older.write_bytes(PROGRAM.read_bytes().replace(f"{version}\0".encode(), f"{other}\0".encode()))
+    older.chmod(0o755)
+    write("job.toml", board(2, ""))
+    subprocess.run([older, *RUN, "--shard", "0/2"], cwd=tmp_path, check=True)
+    for command in (RUN, ("status", "out.h5"), ("merge", "out.h5")):
+        assert f"version `{other}`" in oddsmith(*command, status=2).stderr
+    assert "Resuming" not in oddsmith(*RUN, "--force").stderr
 
 
 def test_a_second_run_on_one_output_gives_way(oddsmith, write, tmp_path):

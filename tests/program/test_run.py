@@ -163,7 +163,8 @@ def test_a_file_that_is_no_result_is_not_replaced(oddsmith, write):
 
 
 @pytest.mark.parametrize("output, words", [(".", "ordinary file"), ("pipe", "ordinary file"),
-                                           ("absent/out.h5", "no folder")])
+                                           ("absent/out.h5", "no folder"), ("job.toml", "HDF5"),
+                                           ("out.csv", "`oddsmith show`")])
 def test_an_output_that_cannot_be_a_file_is_refused(oddsmith, write, tmp_path, output, words):
     os.mkfifo(tmp_path / "pipe")
     write("job.toml", COIN)

@@ -1,6 +1,7 @@
 """`--shard`, `status` and `merge`: however the work is shared, the file is that of one run."""
 import contextlib
 import os
+import resource
 import shlex
 
 import pytest
@@ -65,7 +66,8 @@ def test_merge_refuses_until_the_commands_of_status_have_run(oddsmith, write, tm
     write("job.toml", "An edit that must not reach the shards.")
     assert "Missing shards, of 4: 1, 3." in oddsmith("merge", output, status=1).stderr
     assert not (tmp_path / output).exists()
-    assert "not finished" in oddsmith("show", output, status=2).stderr
+    for command in ("show", "run", "explain"):
+        assert "not finished" in oddsmith(command, output, status=2).stderr
 
     said = oddsmith("status", output).stdout
     assert "50% is done, 256 of 512 points" in said
@@ -74,6 +76,20 @@ def test_merge_refuses_until_the_commands_of_status_have_run(oddsmith, write, tm
     for command in commands:
         oddsmith(*command)
     assert contents(tmp_path / output) == contents(tmp_path / "clean.h5")
+
+
+def test_merge_needs_far_less_memory_than_its_result(oddsmith, write, tmp_path, sanitized):
+    if sanitized:
+        pytest.skip("AddressSanitizer cannot start under a cap on memory")
+    write("job.toml", '[model]\nkind = "board"\ncells = 1\ndie = { weights = [1, "a"] }\n'
+          '[sweep]\na = { from = 1, to = 4000 }\n[analysis]\nmetrics = ["pmf"]\nhorizon = 6000\n')
+    for shard in ("0/2", "1/2"):
+        oddsmith(*RUN, "--shard", shard)
+    cap = 80 << 20
+    oddsmith("merge", "out.h5", "--threads", 1,
+             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (cap, cap)))
+    assert (tmp_path / "out.h5").stat().st_size > 2 * cap
+    (tmp_path / "out.h5").unlink()
 
 
 def test_a_shard_again_does_nothing_and_one_of_another_config_is_refused(oddsmith, write, tmp_path):

@@ -57,7 +57,7 @@ def test_arrays_beyond_max_array_size_and_their_merge_equal_one_run(oddsmith, lo
 def test_after_a_cancelled_task_only_its_shard_is_sent_again(oddsmith, log, tmp_path):
     expected = clean_run(tmp_path, SWEEP)
     oddsmith(*SUBMIT, "--shards", 3, "--", "--hold", "--comment", "two words")
-    assert "queue: 3 shards and the merge" in oddsmith("status", "out.h5").stdout
+    assert re.search("queue: 3 shards and the merge.*JobHeld", oddsmith("status", "out.h5").stdout)
     slurm("scancel", *queued("--name=oddsmith")[1:2])
     release()
     drain()

@@ -25,6 +25,10 @@ def test_without_sbatch_it_says_so(submit):
     assert "sbatch is not on the PATH" in submit("--shards", 2, status=1).stderr
 
 
+def test_a_parts_folder_that_is_not_there_is_refused(oddsmith):
+    assert "No such file" in oddsmith("submit", "absent.h5.parts", status=2).stderr
+
+
 def test_a_dry_run_prints_the_commands_and_their_scripts(submit):
     text = submit("--shards", 1500, "--dry-run", "--set", "method=simulate", "--set", "games=1e9",
                   "--", "--time=5", "--array=%4", "-d", "afterok:7", status=0).stdout

@@ -73,8 +73,10 @@ bool will_finish(const slurm::Queue& queue, const Standing& standing) {
 std::string what_is_queued(const slurm::Queue& queue, const Standing& standing) {
   if (queue.shards.empty())
     return will_finish(queue, standing) ? "In Slurm's queue: the merge.\n" : "";
-  return fmt::format("In Slurm's queue: {}{}.\n", counted(queue.shards.size(), "shard"),
-                     queue.merge_follows() ? " and the merge" : "");
+  return fmt::format(
+      "In Slurm's queue: {}{}.{}\n", counted(queue.shards.size(), "shard"),
+      queue.merge_follows() ? " and the merge" : "",
+      queue.reason.empty() ? "" : fmt::format(" Its reason to wait: {}.", printable(queue.reason)));
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ std::optional<std::uint64_t> setting(const std::string& config, std::string_view
 bool look_at_queue(const std::filesystem::path& parts, Queue& queue) {
   const std::string listing =
       '\n' + run_tool({"squeue", "--noheader", "--all", "--array",
-                       fmt::format("--user={}", getuid()), "--format=%o %F %K %T"});
+                       fmt::format("--user={}", getuid()), "--format=%o %F %K %T %r"});
   // The folder's name may hold spaces and newlines, so the listing is not split at those.
   const std::string marker = '\n' + (parts / "").string();
   bool settled = true;
@@ -37,14 +37,15 @@ bool look_at_queue(const std::filesystem::path& parts, Queue& queue) {
        at = listing.find(marker, at)) {
     at += marker.size();
     std::istringstream fields(listing.substr(at, listing.find('\n', at) - at));
-    std::string script, index, state;
+    std::string script, index, state, reason;
     JobId id = 0;
-    fields >> script >> id >> index >> state;
+    std::getline(fields >> script >> id >> index >> state >> std::ws, reason);
     settled &= state != "COMPLETING";
     if (script == kMergeScriptName) queue.merges.insert(id);
     if (const std::optional<Shard> first = first_shard_of_script(script)) {
       queue.arrays.insert(id);
       queue.shard_count = first->count;
+      if (state == "PENDING" && reason != "None") queue.reason = reason;
       // The index of a job that is no array reads N/A, and so counts as 0.
       queue.shards.insert(first->index + std::strtoull(index.c_str(), nullptr, 10));
     }

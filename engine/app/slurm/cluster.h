@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <set>
 #include <stop_token>
+#include <string>
 
 namespace oddsmith::slurm {
 
@@ -26,6 +27,7 @@ struct Queue {
   std::set<JobId> merges;
   std::uint64_t shard_count = 0;  ///< The N of the arrays' shards.
   std::set<std::uint64_t> shards;
+  std::string reason;  ///< Why a task waits, in Slurm's word, such as "PartitionTimeLimit".
 
   /// Whether a merge job was queued after the last array, and so waits for them all.
   bool merge_follows() const {

@@ -16,16 +16,20 @@ void attempt(std::string_view part, Explanation& explanation, Add add) {
   try {
     add();
   } catch (const TooLarge& limit) {
-    explanation.notes.push_back(fmt::format("No {}: {}", part, limit.what()));
+    // The limit's own words advise simulation.
+    const char* why = explanation.simulated ? "the game is too large." : limit.what();
+    explanation.notes.push_back(fmt::format("No {}: {}", part, why));
   }
 }
 
-Rational fractions_of(const Job& job, const std::stop_token& stop) {
+Rational fractions_of(const Job& job, bool simulated, const std::stop_token& stop) {
   if (job.family().kind == "race") return {.reason = "a race's speeds and times are real numbers"};
   if (job.questions().vocabulary.endless)
     return {.reason = "the game never ends, so it has no mean or endings"};
+  Rational too_large{.reason = "the game is too large to solve in fractions"};
+  if (simulated) return too_large;
   try {
-    const Game game(job, true, stop);
+    const Game game(job, Game::Purpose::kFractions, stop);
     const FractionAnswers answers = solve_in_fractions(game.graph(), game.rules().slots(), stop);
     if (!answers.obstacle.empty()) return {.reason = answers.obstacle};
     const Vocabulary& words = game.vocabulary();
@@ -43,7 +47,7 @@ Rational fractions_of(const Job& job, const std::stop_token& stop) {
     }
     return rational;
   } catch (const TooLarge&) {
-    return {.reason = "the game is too large to solve in fractions"};
+    return too_large;
   }
 }
 
@@ -65,14 +69,16 @@ void add_lone_token(const Job& job, const std::stop_token& stop, Explanation& ex
   Config config = job.config();
   apply_setting(config, "model.players", Value::of_number(1));
   const Job alone(std::move(config), stop);
-  const Game game(alone, false, stop);
+  const Game game(alone, Game::Purpose::kExact, stop);
   add_board(game, Visits(game), explanation);
 }
 
 void add_graph(const Job& job, const Request& request, Explanation& explanation) {
   std::optional<Game> game;
   attempt("analysis of states", explanation, [&] {
-    game.emplace(job, false, request.stop);
+    game.emplace(job,
+                 explanation.simulated ? Game::Purpose::kBesideSimulation : Game::Purpose::kExact,
+                 request.stop);
     const Visits visits(*game);
     const auto* board = dynamic_cast<const BoardRules*>(&game->rules());
     if (board != nullptr && board->board().players == 1) add_board(*game, visits, explanation);
@@ -133,7 +139,8 @@ Explanation explain(const Config& config, const Request& request) {
     explanation.sensitivity = rank_parameters(job.config(), explanation.sensitive_metric,
                                               request.stop, &explanation.notes);
   }
-  if (request.rational) explanation.rational = fractions_of(job, request.stop);
+  if (request.rational)
+    explanation.rational = fractions_of(job, explanation.simulated, request.stop);
   return explanation;
 }
 

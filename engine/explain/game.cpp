@@ -7,16 +7,18 @@ namespace oddsmith::explain {
 namespace {
 
 constexpr std::size_t kMaxStatesExplained = 3'000'000;
+constexpr std::size_t kMaxStatesBesideSimulation = 50'000;
 
 }  // namespace
 
-Game::Game(const Job& job, bool for_fractions, const std::stop_token& stop)
-    : options_{.stop = stop} {
+Game::Game(const Job& job, Purpose purpose, const std::stop_token& stop) : options_{.stop = stop} {
   const Points one = job.grid().points(0, 1);
   variant_ = job.variant(one.variants[0]);
-  const Point point{.inputs = one.inputs(0), .for_fractions = for_fractions};
-  const ExploreOptions limits{
-      .max_states = std::min(job.analysis().max_states, kMaxStatesExplained), .stop = stop};
+  const Point point{.inputs = one.inputs(0), .for_fractions = purpose == Purpose::kFractions};
+  const std::size_t most =
+      purpose == Purpose::kBesideSimulation ? kMaxStatesBesideSimulation : kMaxStatesExplained;
+  const ExploreOptions limits{.max_states = std::min(job.analysis().max_states, most),
+                              .stop = stop};
   // A family that knows its graph to be too large says so here, before any is explored.
   Shape unused;
   variant_->model->number_states(point, limits, unused);

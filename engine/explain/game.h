@@ -12,8 +12,14 @@ namespace oddsmith::explain {
 /// choices, the chain follows best play.
 class Game {
  public:
+  enum class Purpose : std::uint8_t {
+    kExact,
+    kFractions,
+    kBesideSimulation  ///< The metrics had to be simulated, so only a small graph is tried.
+  };
+
   /// Throws TooLarge. A board with one token gets a state for each cell, reachable or not.
-  Game(const Job& job, bool for_fractions, const std::stop_token& stop);
+  Game(const Job& job, Purpose purpose, const std::stop_token& stop);
 
   const StateGraph& graph() const { return graph_; }
   const Weights& weights() const { return weights_; }

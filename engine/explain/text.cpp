@@ -164,7 +164,7 @@ void write_steady_states(const Explanation& all, Page& page) {
                         [&](const auto& row) { return row[1] == trap; });
   page.table(rows, kFew);
   if (all.eigenvalue) page.line("largest eigenvalue below 1: " + precise(*all.eigenvalue));
-  if (!all.positions) return;
+  if (!all.positions || all.positions->peak_turn == 0) return;
   page.line(fmt::format("the position is least certain after turn {} of the first {}: {} nats",
                         all.positions->peak_turn, all.positions->entropy.size() - 1,
                         readable(all.positions->entropy[all.positions->peak_turn], 9)));

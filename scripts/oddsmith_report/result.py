@@ -177,7 +177,7 @@ class Result:
         with _reading(self.path), h5py.File(self.path) as file:
             return {"".join(np.ravel(table.attrs["path"]).astype(str)):
                     hashlib.sha256(table[()]).hexdigest()
-                    for table in file.get("tables", {}).values()}
+                    for table in file.get("tables", {}).values() if "path" in table.attrs}
 
     def scalars(self) -> list[Metric]:
         """The metrics that are one number a point, counting each seat's chance to win as one."""

@@ -139,6 +139,14 @@ def test_seats_take_turns_in_a_trace(explain):
     assert trace["ended"] == trace["moves"][-1]["move"][:6] + " wins"
 
 
+def test_a_game_that_is_only_simulated_still_has_its_board_and_a_trace(explain):
+    found = explain("chutes-and-ladders", "--trace", "--rational",
+                    *(f"--set={word}" for word in ("players=3", "capture=true", "games=500")))
+    assert found["simulated"] and "states" not in found and "large" in found["rational"]["reason"]
+    assert found["board"]["jumps"][0]["danger"] == near(15.89205448)
+    assert found["trace"]["ended"].endswith("wins")
+
+
 def test_the_policy_is_shown_and_followed(explain):
     found = explain("hanoi", "--trace")
     assert all(state["choice"] for state in found["states"] if "ending" not in state)

@@ -151,6 +151,16 @@ def test_only_the_points_that_both_sweeps_have_are_compared(report, oddsmith, wr
     assert "Left out: 1 value of q that only the new result has." in page.text
 
 
+def test_an_edited_table_is_named_as_the_patch(report, oddsmith, write):
+    config = write("boss.toml", 'model = { kind = "loot", drops = "exclusive", items = "掉落.csv" }')
+    write("掉落.csv", "name,rate\n屠龙刀,10%\n")
+    oddsmith("run", config, "-o", "old.h5")
+    write("掉落.csv", "name,rate\n屠龙刀,5%\n")
+    page = report(config, "--against", "old.h5")
+    assert ["掉落.csv", "edited"] in page.rows
+    assert ["mean", "10", "20", "+10 (+100%)", "up"] in page.rows
+
+
 def test_in_a_browser_names_stay_text_and_pictures_show(report, chromium, write, tmp_path):
     quoted = [f"'''{name} '''" for name in HOSTILE]
     items = ", ".join(f'{{ name = {name}, rate = "掉率" }}' for name in quoted)

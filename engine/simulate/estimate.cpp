@@ -21,11 +21,11 @@ constexpr double kDriftErrors = 5;
 /// as much, and the standard error does not know of them.
 bool rests_on_few_games(const SampleMoments& moments, std::uint64_t games) {
   constexpr std::uint64_t kFewestToTell = 1000;
-  constexpr double kLargeError = 0.02;
+  constexpr double kLargeError = 0.03;
   // If k games make up the variance, the error of the standard deviation is 1 / sqrt(4 k) of it.
-  constexpr double kErrorOfFiveGames = 0.22;
+  constexpr double kErrorOfTwentyGames = 0.11;
   return games >= kFewestToTell && moments.mean_se > kLargeError * moments.mean &&
-         moments.sd_se > kErrorOfFiveGames * moments.sd;
+         moments.sd_se > kErrorOfTwentyGames * moments.sd;
 }
 
 /// Turns one tally into the simulated columns of one row. What it does not set stays NaN.

@@ -1,7 +1,7 @@
 // Milton Bradley's board: S. C. Althoen, L. King and K. Schilling, "How long is a game of Snakes
 // and Ladders?" (1993), and J. VanderPlas, "Simulating Chutes & Ladders in Python" (2017).
-// Variations on it are the project's acceptance values, which tests/program/test_board_rules.py
-// backs with a plain implementation of every rule.
+// The figures of its variations were computed apart from this engine, and
+// tests/program/test_board_rules.py backs them with a plain implementation of every rule.
 #include <gmock/gmock.h>
 
 #include "support/answers.h"
@@ -152,6 +152,25 @@ TEST(Capture, IsExactForTwoSeatsAndSimulatedForMore) {
   EXPECT_EQ(three.job().method(), Method::kSimulate);
   EXPECT_THAT(three.job().caveats(), testing::Contains(HasSubstr("best solo policy")));
   EXPECT_GT(three("sim_mean"), 2);
+}
+
+TEST(Capture, TwoTokensOnALongBoardAreSimulatedAsTheirJointGameIsSolved) {
+  const Answers answers(R"(
+    [model]
+    kind = "board"
+    cells = 130
+    players = 2
+    capture = true
+    die = "d3"
+    overshoot = "bounce"
+    jumps = [[20, 90], [128, 100]]
+    [analysis]
+    method = "both"
+    games = 20000
+    metrics = ["mean", "mean_rolls", "within_30"])");
+  for (const char* name : {"mean", "mean_rolls", "within_30"}) {
+    EXPECT_LT(answers.errors_from(name, answers(name)), 4) << name;
+  }
 }
 
 TEST(Capture, AGameOfThreeSeatsThatCannotEndIsKnownAtOnce) {

@@ -214,9 +214,9 @@ TEST(Lattice, ByDefaultWhatIsOutOfReachIsSimulatedAndTheRestIsSolvedToo) {
 // Over a whole tank the mean time comes from rare races that crawl, which no sample does justice.
 TEST(Lattice, ASimulatedMeanThatRestsOnAFewRacesIsNotPassedAsSound) {
   const Answers answers(
-      config_of("speed = 370\nphase = [{ spacing = 800, energy = 2, obstacle = 1 }]", "'mean'",
-                "method = 'both'\ngames = 2000"));
-  EXPECT_GT(answers.errors_from("mean", answers("mean")), 10);
+      config_of("speed = 370\nphase = [{ spacing = 800, energy = 2.5, obstacle = 1 }]",
+                "'mean', 'sd'", "method = 'both'\ngames = 2000"));
+  EXPECT_GT(answers("sd"), 1000 * answers("sim_sd"));
   EXPECT_EQ(answers.status(), Status::kNotConverged);
   EXPECT_THAT(answers.reason(Status::kNotConverged), HasSubstr("a few extreme games"));
 }

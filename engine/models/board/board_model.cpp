@@ -22,7 +22,10 @@ constexpr std::array<std::string_view, 18> kKeys{
 
 /// The most seats whose joint game is solved exactly.
 constexpr std::int64_t kMaxJointSeats = 2;
+/// Up to these sizes, games with capture are simulated on their joint graph.
+constexpr Cell kSmallBoard = 128;
 constexpr std::size_t kSmallJointGame = 4096;
+/// Beyond this, even a lone token is played without a graph.
 constexpr std::size_t kMaxLoneStates = std::size_t{1} << 21;
 
 std::optional<StateGraph> graph_within(Rules& rules, std::size_t max_states,
@@ -114,8 +117,7 @@ class BoardModel final : public Model {
     if (std::ranges::any_of(questions.metrics, is_long_run)) {
       return walker_of_all_seats(inputs, questions, options);
     }
-    return lacks_exact_method(inputs, questions) ? walker_with_capture(inputs, questions, options)
-                                                 : nullptr;
+    return config_.may_capture(inputs) ? walker_with_capture(inputs, questions, options) : nullptr;
   }
 
  private:
@@ -140,10 +142,12 @@ class BoardModel final : public Model {
   /// Null if the joint game serves better.
   std::unique_ptr<Walker> walker_with_capture(Inputs inputs, const Questions& questions,
                                               const SimulationOptions& options) const {
+    Board board = config_.at(inputs);
+    if (!board.capture || (board.players == 2 && board.goal <= kSmallBoard)) return nullptr;
+    const std::unique_ptr<Rules> joint = rules({.inputs = inputs});
     // Where the dice leave little to chance, captures can go round for ever. Such a game is small,
     // and its graph shows the trap.
-    if (graph_within(*rules({.inputs = inputs}), kSmallJointGame, options.stop)) return nullptr;
-    Board board = config_.at(inputs);
+    if (joint->traits().aim || graph_within(*joint, kSmallJointGame, options.stop)) return nullptr;
     const auto seats = static_cast<std::size_t>(std::exchange(board.players, 1));
     board.capture = false;
     const std::unique_ptr<Rules> alone = rules_on(std::move(board), {.inputs = inputs});

@@ -34,7 +34,8 @@ class KnobFinder {
     visit_section("model", [&](const Value& key, const Path& path) { search(key.key, key, path); });
     for (Knob& knob : std::span(knobs_).subspan(first_real)) knob.is_real = true;
     // Time may run out among the elements of a long array.
-    std::ranges::stable_partition(knobs_, &Knob::is_named);
+    std::stable_partition(knobs_.begin(), knobs_.end(),
+                          [](const Knob& knob) { return knob.is_named; });
     return std::move(knobs_);
   }
 

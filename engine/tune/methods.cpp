@@ -35,7 +35,8 @@ void try_everything(Search& search, Findings& findings) {
   const bool is_line = space.size() == 1 && space.dimensions[0].is_number();
   std::vector<std::uint64_t> numbers(static_cast<std::size_t>(space.place_count()));
   std::iota(numbers.begin(), numbers.end(), 0);
-  std::ranges::stable_partition(numbers, [](auto number) { return number % kCoarseStride == 0; });
+  std::stable_partition(numbers.begin(), numbers.end(),
+                        [](auto number) { return number % kCoarseStride == 0; });
   std::vector<Trial> line;
   for (std::span left(numbers); !left.empty();) {
     const std::span some = left.first(std::min(left.size(), kPlacesAtOnce));

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
+#include <tuple>
 
 #include "exact/distribution_plan.h"
 
@@ -18,7 +18,8 @@ struct Position {
   std::array<std::size_t, 3> states{};
 
   bool operator<(const Position& other) const {
-    return std::memcmp(reinterpret_cast<const char*>(this), &other, sizeof other) < 0;
+    return std::tie(seat, turns, gold, states) <
+           std::tie(other.seat, other.turns, other.gold, other.states);
   }
 };
 

@@ -164,6 +164,7 @@ TEST(Totals, APointHasTheSameBitsInAnyLaneAndOnAnyInstructionSet) {
   for (const std::vector<Game>& points : {boards, shops}) {
     for (const std::vector<std::string>& metrics : asks) {
       std::vector<std::vector<double>> alone;
+      alone.reserve(points.size());
       for (const Game& point : points) alone.push_back(Solved(point, metrics).all());
       for (const std::string& set : instruction_sets()) {
         use_instruction_set(set);

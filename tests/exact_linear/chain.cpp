@@ -38,6 +38,7 @@ Questions Chain::questions(const std::vector<std::string>& metrics) const {
     vocabulary.endings.push_back(fmt::format("e{}", e));
   }
   std::vector<Metric> parsed;
+  parsed.reserve(metrics.size());
   for (const std::string& name : metrics) parsed.push_back(parse_metric(name, vocabulary, {}));
   return make_questions(vocabulary, parsed, Method::kExact);
 }

@@ -61,8 +61,8 @@ TEST_P(EverySolver, StaysWithinItsBoundOfExactFractions) {
 
 TEST_P(EverySolver, TakesGainsAndLossesTogether) {
   const Chain chain = random_chain(3, 20);
-  std::vector<double> b;
-  for (int s = 0; s < 20; ++s) b.push_back(s % 3 - 1);
+  std::vector<double> b(20);
+  for (int s = 0; s < 20; ++s) b[s] = s % 3 - 1;
   EXPECT_NEAR(solve(chain, GetParam(), b).x[0], solve_in_fractions(chain, b)[0].get_d(), 1e-11);
 }
 

@@ -35,7 +35,7 @@ class KnobFinder {
     for (Knob& knob : std::span(knobs_).subspan(first_real)) knob.is_real = true;
     // Time may run out among the elements of a long array.
     std::stable_partition(knobs_.begin(), knobs_.end(),
-                          [](const Knob& knob) { return knob.is_named; });
+                          [](const Knob& knob) { return knob.is_named(); });
     return std::move(knobs_);
   }
 

@@ -62,6 +62,13 @@ class Board:
         if self.cells <= _MOST_NUMBERED:
             axes.hlines(np.arange(self.rows + 1) - 0.5, -0.5, self.columns - 0.5, "#b9c2cc", lw=0.5)
             axes.vlines(np.arange(self.columns + 1) - 0.5, -0.5, self.rows - 0.5, "#b9c2cc", lw=0.5)
+        if self.cells % self.columns:
+            # The top row may be short, and grey would mean a cell with no value.
+            across = self.place(np.arange(self.cells, self.rows * self.columns) + 1)[0]
+            left = -1 if across.min() == 0 else across.min() - 0.49
+            right = across.max() + 0.49 if across.min() == 0 else self.columns
+            axes.fill_between([left, right], self.rows - 1.49, self.rows, color="white",
+                              linewidth=0, zorder=2.5)
         if self.cells <= _MOST_NUMBERED and points >= 18:
             for cell in range(1, self.cells + 1):
                 axes.text(*self.place(cell) + (-0.43, 0.22), str(cell), zorder=5,

@@ -10,6 +10,7 @@ from .markup import Html, join, remark, table
 
 _MOST_PIXELS = 200
 _MOST_NAMED = 12
+_MOST_WRITTEN = 5
 _MOST_CHOICES = 16
 
 
@@ -30,7 +31,12 @@ def _matrix(axes: Axes, states: list[Fields], moves: list[Fields]) -> str:
     edge = size * pooled - 0.5
     image = axes.imshow(matrix, shades, vmin=0, interpolation="none",
                         extent=(-0.5, edge, edge, -0.5))
-    plots.colour_bar(axes, image, is_chance=True)
+    if len(states) <= _MOST_WRITTEN:
+        for move in moves:
+            text = words.percent(move["chance"], 3)
+            plots.write_in_cell(axes, image, move["from"], move["to"], text)
+    else:
+        plots.colour_bar(axes, image, is_chance=True)
     noun = "cell" if "cell" in states[0] else "state"
     axes.set(xlabel=f"to {noun}", ylabel=f"from {noun}", title="Transition matrix")
     mark_states(axes.xaxis, states)
@@ -38,7 +44,7 @@ def _matrix(axes: Axes, states: list[Fields], moves: list[Fields]) -> str:
     if noun == "state" and len(states) <= _MOST_NAMED:
         plots.name_ticks(axes.yaxis, range(len(states)),
                          [f"{i}: {state['state']}" for i, state in enumerate(states, 1)], 32)
-    caption = f"The chance of each move between the {len(states):,} states, from the start down"
+    caption = f"The chance of each move between the {len(states):,} states"
     if pooled > 1:
         caption += f"; a dot is the likeliest move between two groups of {pooled:,}"
     return caption + ". "
@@ -60,6 +66,7 @@ def picture(details: Details) -> Html:
     if not moves and not has_entropy:
         return Html()
     panels = plots.panels(bool(moves) + has_entropy, height=3.7)
+    panels[0].figure.set_figwidth(plots.WIDTH if len(panels) == 2 else 6)
     caption = _matrix(panels[0], details["states"], moves) if moves else ""
     if has_entropy:
         caption += _entropy(panels[-1], positions)

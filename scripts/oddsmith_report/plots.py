@@ -95,7 +95,7 @@ def number_ticks(axis: Any, is_chance: bool = False, whole: bool = False) -> Non
         low, high = sorted(axis.get_view_interval())
         if axis.get_scale() == "linear" and abs(value) < 1e-9 * (high - low):
             value = 0
-        if abs(value) >= 1e7 and high - low > abs(value) / 100:
+        if abs(value) >= 1e9 and high - low > abs(value) / 100:
             return f"{value:.4g}".replace("e+0", "e").replace("e+", "e")
         return words.amount(value, is_chance, max(4, words.digits_for(value, (high - low) / 10)))
 
@@ -137,6 +137,13 @@ def colour_bar(axes: Axes, image: Any, is_chance: bool = False, **options: Any) 
     bar = axes.figure.colorbar(image, ax=axes, aspect=28, pad=0.02, **options)
     bar.outline.set_visible(False)
     number_ticks(bar.ax.yaxis, is_chance)
+
+
+def write_in_cell(axes: Axes, image: Any, row: int, column: int, text: str) -> None:
+    value = image.get_array().filled(np.nan)[row, column]
+    is_dark = np.isfinite(value) and image.norm(value) > 0.6
+    axes.text(column, row, text, ha="center", va="center", size=8.5,
+              color="white" if is_dark else INK)
 
 
 def _svg(figure: Figure, text_as: str) -> bytes:

@@ -13,7 +13,7 @@ _MOST_ROWS = 20
 
 def _distribution(details: Details) -> Html:
     found = details["distribution"]
-    if not found or details.metric("min") == details.metric("max"):
+    if not found or details.is_certain:
         return Html()
     scale, unit = race.time_scale(found["length"][-1]) if details["race"] else (1, details["unit"])
     lengths, width = reals(found["length"]) / scale, found["width"] / scale
@@ -42,9 +42,9 @@ def _distribution(details: Details) -> Html:
         plots.number_ticks(axes.xaxis, whole=not is_binned)
         plots.number_ticks(axes.yaxis, is_chance=True)
     caption = "The length of a game. The typical player and the unlucky 10% and 1% are marked."
-    if (tail := real(found["tail"])) > 1e-9:
+    if (tail := real(found["tail"])) > 0.002:
         caption += f" {words.percent(tail, 2)} of games go on past the right edge."
-    if (shortest := details["shortest"]) and real(shortest["chance"]) > 0:
+    if (shortest := details["shortest"]) and real(shortest["chance"]) > 1e-12:
         caption += (f" The shortest takes {details.length_text(shortest['length'])}, and comes "
                     f"once in {words.counted(real(shortest['one_in']), 'games')}.")
     return plots.picture(each, caption)

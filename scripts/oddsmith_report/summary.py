@@ -25,13 +25,13 @@ def _card(heading: str, value: str, note: str) -> Html:
 def _length_cards(details: Details) -> Iterator[Html]:
     for name, heading in _HEADLINES.items():
         length = details.metric(name)
-        if math.isnan(length):
+        if math.isnan(length) or details.is_certain:
             continue
         note = {"p50": "half are done by then", "mean": "over all games"}.get(name, "or more")
         if math.isinf(length):
             note = "some games never end"
         elif details["seconds_per_turn"] and details["unit"] != "seconds":
-            note += f"; {words.duration(length * details['seconds_per_turn'])}"
+            note = f"{words.duration(length * details['seconds_per_turn'])} of play"
         yield _card(heading, "∞" if math.isinf(length) else details.length_text(length), note)
 
 
@@ -45,7 +45,7 @@ def _other_cards(result: Result, details: Details) -> list[Html]:
 
 def _story(details: Details) -> Iterator[str]:
     typical, finish = details.metric("p50"), details.metric("finish")
-    if details.metric("min") == details.metric("max") < math.inf:
+    if details.is_certain:
         yield f"Every game takes exactly {details.length_text(typical)}: luck plays no part."
     elif math.isfinite(typical):
         yield f"The typical player is done within {details.length_text(typical)}."
@@ -127,6 +127,8 @@ def _assurance(result: Result) -> str:
 def _remarks(result: Result, details: Details) -> Iterator[str]:
     if details["simulated"] and any(metric.is_exact for metric in result.metrics):
         yield " The typical and the unlucky players above are simulated."
+    if not details["simulated"] and not any(metric.is_exact for metric in result.metrics):
+        yield " The one point that is shown in depth is solved exactly."
     if details["unit"] == "seconds":
         yield " A time without a unit is in seconds."
 

@@ -17,10 +17,15 @@ def _values_of(axis: Axis) -> str:
     return f"{axis.name} ({axis.label(0)} to {axis.label(-1)}, {axis.size:,} in all)"
 
 
+def _steady_value(metric: Metric) -> str:
+    value = survey.extent(metric).low
+    is_unseen = metric.is_chance and not metric.is_exact and value == 0
+    return "never seen" if is_unseen else metric.text(value)
+
+
 def _introduction(result: Result) -> Html:
     fixed = [axis.describe(0) for axis in result.all_axes if axis.size == 1]
-    steady = [f"{metric.name} is {metric.text(survey.extent(metric).low)}"
-              for metric in result.scalars()
+    steady = [f"{metric.name} is {_steady_value(metric)}" for metric in result.scalars()
               if survey.extent(metric).lowest and not survey.extent(metric).varies]
     has_seats = any(metric.name == "win[2]" for metric in result.scalars())
     return paragraph(

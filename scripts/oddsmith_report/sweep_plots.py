@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 import numpy as np
+from matplotlib import ticker
 from matplotlib.axes import Axes
 
 from . import plots, survey, words
@@ -39,6 +40,11 @@ def _simulation_remark(metrics: list[Metric]) -> str:
     return " Rings are simulated, with 95% error bars."
 
 
+def _is_geometric(labels: Array) -> bool:
+    low, high = labels.min(), labels.max()
+    return plots.wants_log(low, high) and labels[len(labels) // 2] < (low + high) / 5
+
+
 def _lay_across(axes: Axes, axis: Axis, room: int = 48) -> Array:
     """Makes `axis` the horizontal one, and returns the place of each of its labels."""
     axes.set_xlabel(words.shortened(axis.name, 40))
@@ -47,11 +53,10 @@ def _lay_across(axes: Axes, axis: Axis, room: int = 48) -> Array:
         plots.name_ticks(axes.xaxis, named, [axis.label(i) for i in named], room)
         axes.set_xlim(-0.5, axis.size - 0.5)
         return np.arange(axis.size)
-    low, high = axis.labels.min(), axis.labels.max()
-    if plots.wants_log(low, high) and axis.labels[axis.size // 2] < (low + high) / 5:
+    if _is_geometric(axis.labels):
         axes.set_xscale("log")
     plots.number_ticks(axes.xaxis, whole=axis.labels.dtype.kind == "i")
-    axes.update_datalim([(low, 0), (high, 0)], updatey=False)
+    axes.update_datalim([(axis.labels.min(), 0), (axis.labels.max(), 0)], updatey=False)
     return axis.labels
 
 
@@ -142,6 +147,27 @@ def _family_heading(family: list[Metric]) -> str:
     return words.sentence(re.sub(r"^(mean|least|most) | within which .*", "", family[0].meaning))
 
 
+def _round_labels(labels: Array) -> tuple[list[float], list[str]]:
+    """Round numbers among labels that rise or fall, with their places."""
+    low, high = labels.min(), labels.max()
+    locator = ticker.LogLocator(numticks=7) if _is_geometric(labels) else ticker.MaxNLocator(
+        5, steps=[1, 2, 5, 10], integer=labels.dtype.kind == "i")
+    marks = [mark for mark in locator.tick_values(low, high) if low <= mark <= high]
+    order = np.argsort(labels)
+    return list(np.interp(marks, labels[order], order)), [f"{mark:.10g}" for mark in marks]
+
+
+def _mark_cells(side: Any, axis: Axis, step: int, room: int) -> None:
+    """Labels one side of a heat map that shows every `step`th value of `axis`."""
+    shown = range(0, axis.size, step)
+    if len(shown) > 12 and axis.is_quantity and len(set(np.sign(np.diff(axis.labels)))) == 1:
+        plots.name_ticks(side, *_round_labels(axis.labels[::step]), room)
+    else:
+        named = survey.spread_over(len(shown), 12 if len(shown) <= 12 else 6)
+        plots.name_ticks(side, named, [axis.label(shown[i]) for i in named], room)
+    side.set_label_text(words.shortened(axis.name, 30))
+
+
 def _heat_map(axes: Axes, metric: Metric, down: Axis, across: Axis, room: int) -> None:
     steps = {axis.name: -(-axis.size // _MOST_CELLS) for axis in (down, across)}
     values = metric.values({name: slice(None, None, step) for name, step in steps.items()})
@@ -150,13 +176,8 @@ def _heat_map(axes: Axes, metric: Metric, down: Axis, across: Axis, room: int) -
     extent = survey.extent(metric)
     image = axes.imshow(plots.finite(values), plots.SHADES, plots.norm_for(extent.low, extent.high),
                         aspect="auto", interpolation="none", origin="lower")
-    for side, axis, count in zip((axes.yaxis, axes.xaxis), (down, across), values.shape):
-        named = range(0, count, 1 if count <= 12 else -(-count // 6))
-        places = [i * steps[axis.name] for i in named]
-        names = [f"{axis.labels[i]:.4g}" if count > 12 and axis.labels.dtype.kind == "f"
-                 else axis.label(i) for i in places]
-        plots.name_ticks(side, named, names, room if axis is across else 18)
-        side.set_label_text(words.shortened(axis.name, 30))
+    _mark_cells(axes.yaxis, down, steps[down.name], 18)
+    _mark_cells(axes.xaxis, across, steps[across.name], room)
     axes.spines[:].set_visible(False)
     plots.title(axes, metric.title, room + 4)
     texts = {cell: metric.text(values[cell], 3) for cell in np.ndindex(*values.shape)
@@ -165,9 +186,7 @@ def _heat_map(axes: Axes, metric: Metric, down: Axis, across: Axis, room: int) -
         plots.colour_bar(axes, image, metric.is_chance)
         return
     for (row, column), text in texts.items():
-        is_dark = math.isfinite(values[row, column]) and image.norm(values[row, column]) > 0.6
-        axes.text(column, row, text, ha="center", va="center", size=8.5,
-                  color="white" if is_dark else plots.INK)
+        plots.write_in_cell(axes, image, row, column, text)
 
 
 def heat_maps(metrics: list[Metric], axes: list[Axis]) -> Html:

@@ -15,6 +15,8 @@ bool is_direct(const Metric& metric, const StateGraph& graph) {
     case Statistic::kMeanIfFinished:
     case Statistic::kSd:
       return true;
+    case Statistic::kMin:
+      return metric.subject == kLength;
     case Statistic::kEnding:
       return graph.traits.ending_count == 1;
     default:
@@ -77,8 +79,29 @@ struct DirectSolver::Scratch {
     return std::sqrt(variance);
   }
 
+  /// Breadth first, which needs every move to take one turn. Layout searches often bound this.
+  double shortest(const StateGraph& graph, const Weights& weights) {
+    const std::span turns(weights.costs(kLength), weights.slot_count());
+    if (std::ranges::count(turns, 1.0) < std::ssize(turns)) return kNaN;
+    if (!solved_counter && !std::isfinite(mean(graph, weights, kLength))) return kNaN;
+    depths.assign(graph.state_count(), kInfinity);
+    depths[index(graph.start)] = 0;
+    reached.assign(1, graph.start);
+    for (std::size_t next = 0; next < reached.size(); ++next) {
+      const StateId state = reached[next];
+      if (graph.has_ended(state)) return depths[index(state)];
+      for (const Edge& edge : graph.edges_of(state)) {
+        if (depths[index(edge.to)] < kInfinity) continue;
+        depths[index(edge.to)] = depths[index(state)] + 1;
+        reached.push_back(edge.to);
+      }
+    }
+    return kNaN;
+  }
+
   double answer(const StateGraph& graph, const Weights& weights, const Metric& metric,
                 double& error) {
+    if (metric.statistic == Statistic::kMin) return shortest(graph, weights);
     if (metric.statistic == Statistic::kSd) return sd(graph, weights, metric.subject, error);
     if (metric.statistic == Statistic::kFinish || metric.statistic == Statistic::kEnding) {
       // Any solve that succeeds shows that every state can end.
@@ -88,9 +111,11 @@ struct DirectSolver::Scratch {
   }
 
   Reduction reduction;
-  std::optional<std::size_t> solved_counter;            ///< The one whose means `reduction` holds.
-  std::vector<double> gains;                            ///< By state.
-  std::vector<double> means;                            ///< By state.
+  std::optional<std::size_t> solved_counter;  ///< The one whose means `reduction` holds.
+  std::vector<double> gains;                  ///< By state.
+  std::vector<double> means;                  ///< By state.
+  std::vector<double> depths;                 ///< By state.
+  std::vector<StateId> reached;
   std::vector<std::pair<std::size_t, double>> answers;  ///< With their columns.
 };
 

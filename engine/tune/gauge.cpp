@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "simulate/tally/power_sums.h"
 
 namespace oddsmith::tune {
 namespace {
@@ -83,10 +84,10 @@ Estimate Gauge::read(std::size_t reading, const ResultBlock& block, std::size_t 
   Estimate estimate{number(asked.sim_column), true, number(asked.sim_se_column),
                     number(asked.sim_low_column), number(asked.sim_high_column)};
   if (asked.sim_se_column == kNoColumn) {
-    estimate.error = (estimate.high - estimate.low) / (2 * kHalfWidth);
+    estimate.error = (estimate.high - estimate.low) / (2 * kNormalBound);
   } else {
-    estimate.low = estimate.value - kHalfWidth * estimate.error;
-    estimate.high = estimate.value + kHalfWidth * estimate.error;
+    estimate.low = estimate.value - kNormalBound * estimate.error;
+    estimate.high = estimate.value + kNormalBound * estimate.error;
   }
   if (!std::isfinite(estimate.error)) estimate.error = 0;
   if (is_chance(asked, questions.vocabulary)) {

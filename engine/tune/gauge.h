@@ -8,9 +8,6 @@
 
 namespace oddsmith::tune {
 
-/// Standard errors in half of a 95% interval.
-constexpr double kHalfWidth = 1.959963984540054;
-
 /// A reading at one point.
 struct Estimate {
   double value = kNaN;

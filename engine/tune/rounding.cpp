@@ -40,7 +40,7 @@ bool is_as_good(const Search& search, const Score& score, const Score& best) {
 Trial shortened(Search& search, const Trial& trial, std::span<const std::size_t> dimensions,
                 const Score& best) {
   std::set<Place> seen;
-  for (std::size_t digits = 0; digits <= search.effort(8, 3); ++digits) {
+  for (std::size_t digits = 0; digits <= search.effort(8, 4); ++digits) {
     for (const int side : {0, -1, 1}) {
       Place place = trial.place;
       for (const std::size_t d : dimensions) {

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "run/evaluator.h"
 #include "run/one_point.h"
+#include "simulate/tally/power_sums.h"
 #include "store/stopwatch.h"
 #include "tune/deadline.h"
 #include "tune/methods.h"
@@ -53,7 +54,7 @@ void note_doubts(const Problem& problem, const Probe& probe, Tuning& tuning) {
   for (std::size_t r = 0; r < problem.gauge.readings().size(); ++r) {
     const Estimate one = problem.gauge.read(r, probe.block, 0);
     // An event that was never seen has no standard error, but its interval has a width.
-    const double margin = one.error > 0 ? kHalfWidth * one.error : one.high - one.low;
+    const double margin = one.error > 0 ? kNormalBound * one.error : one.high - one.low;
     margins.push_back(std::isfinite(margin) ? margin : 0);
   }
   const Terms terms =

@@ -18,6 +18,8 @@ constexpr std::size_t kPatience = 20;
 /// This near its targets, relatively, a walk only needs luck to land on them.
 constexpr double kWithinLuck = 1e-3;
 constexpr std::size_t kMostDraws = 1000;
+/// In cells, on either side of a jump.
+constexpr std::size_t kWidestGroup = 16;
 
 bool is_within_luck(const Goal& goal, const Score& score) {
   return goal.target_count() > 0 && score.violation == 0 && score.cost < kWithinLuck;
@@ -91,15 +93,42 @@ class Walk {
     place[d + 1] = place[other + 1];
   }
 
+  /// Ends the jump that starts in dimension `d` at the start of another, or at an end of the board.
+  void aim_at_landmark(Place& place, std::size_t d) {
+    const Dimension& end = space_.dimensions[d + 1];
+    const double start = place[space_.named_count() + 2 * below(space_.jump_count)];
+    place[d + 1] = below(2) == 0 ? start : below(2) == 0 ? end.low : end.high;
+  }
+
+  /// Slides every start and end near the start in dimension `d`, so that a row stays whole.
+  void slide_group(Place& place, std::size_t d) {
+    const double middle = place[d], reach = static_cast<double>(1 + below(kWidestGroup));
+    const double far = space_.dimensions[d].at_share(random_.uniform()) - middle;
+    const double way = below(2) == 0 ? far : static_cast<double>(below(2 * kReach + 1)) - kReach;
+    for (std::size_t e = space_.named_count(); e < place.size(); ++e) {
+      if (std::abs(place[e] - middle) > reach) continue;
+      place[e] = std::clamp(place[e] + way, space_.dimensions[e].low, space_.dimensions[e].high);
+    }
+  }
+
+  /// Changes the jump that starts in dimension `d` in the ways that extreme boards are built.
+  void build_pattern(Place& place, std::size_t d) {
+    const std::size_t way = below(4);
+    if (way == 0) return slide_group(place, d);
+    if (way != 1) line_up(place, d);
+    if (way != 2) aim_at_landmark(place, d);
+  }
+
   /// `place` with one number drawn anew, or one jump put elsewhere.
   Place scattered(const Place& place) {
     for (std::size_t draws = 0; draws < kMostDraws; ++draws) {
       Place next = place;
       const std::size_t d = below(space_.size()), named = space_.named_count();
-      draw(next, d);
-      if (d >= named && below(2) == 0) draw(next, named + ((d - named) ^ 1));
-      if (d >= named && search_.goal().has_objective() && below(4) == 0) {
-        line_up(next, d - (d - named) % 2);
+      if (d >= named && search_.goal().has_objective() && below(2) == 0) {
+        build_pattern(next, d - (d - named) % 2);
+      } else {
+        draw(next, d);
+        if (d >= named && below(2) == 0) draw(next, named + ((d - named) ^ 1));
       }
       if (space_.allows(next)) return next;
     }
@@ -232,10 +261,11 @@ class Walk {
 /// How many rounds the search takes if it makes no progress after round `progress`.
 std::size_t rounds_after(const Search& search, std::size_t progress) {
   if (search.is_simulated()) return std::clamp<std::size_t>(4 * progress, 10, 40);
-  if (search.space().jump_count > 0 && is_within_luck(search.goal(), search.best().score)) {
+  const bool is_layout = search.space().jump_count > 0;
+  if (is_layout && is_within_luck(search.goal(), search.best().score)) {
     return std::clamp<std::size_t>(4 * progress, 1000, 20'000);
   }
-  return std::clamp<std::size_t>(2 * progress, 60, 400);
+  return std::clamp<std::size_t>(2 * progress, is_layout ? 100 : 60, 400);
 }
 
 }  // namespace
@@ -256,7 +286,7 @@ void search_by_walks(Search& search) {
     }
     // An optimum is likely near the best so far, whereas a target can be hit anywhere.
     if (!after.is_usable() || is_within_luck(search.goal(), after)) continue;
-    for (std::size_t i = 0; i < count; i += 2) walks[i].follow(search.best());
+    for (std::size_t i = 0; i < count; i += 4) walks[i].follow(search.best());
   }
 }
 

@@ -37,6 +37,14 @@ def board_mean(cells, jumps):
     return np.linalg.solve(np.eye(cells) - moves[:-1, :-1], np.ones(cells))[0]
 
 
+def shortest_game(cells, jumps):
+    ends, reached, turns = dict(map(tuple, jumps)), {0}, 0
+    while cells not in reached:
+        reached = {ends.get(cell + pips, cell + pips) for cell in reached for pips in range(1, 7)}
+        turns += 1
+    return turns
+
+
 @pytest.fixture
 def tune(oddsmith, write):
     """The JSON for an example's name, or for the text of a config."""
@@ -105,7 +113,8 @@ def test_a_layout_keeps_fixed_jumps_and_constraints(tune):
     assert len(jumps) == 14 and [98, 3] in jumps
     assert sum(end > start for start, end in jumps) == 7
     assert board_mean(100, jumps) == pytest.approx(40, abs=0.05)
-    assert found["metrics"]["min"] >= 9 and found["metrics"]["p99"] <= 170
+    assert found["metrics"]["min"] == shortest_game(100, jumps) >= 9
+    assert found["metrics"]["p99"] <= 170
 
 
 def test_the_best_single_jump_matches_brute_force(tune):
@@ -116,13 +125,18 @@ def test_the_best_single_jump_matches_brute_force(tune):
     assert found["metrics"]["mean"] == pytest.approx(max(means))
 
 
+def test_the_quickest_layout_puts_a_ladder_under_every_roll(tune):
+    found = tune('[model]\nkind = "board"\ncells = 30\ndie = "d3"\n'
+                 '[tune]\nvary = { jumps = { count = 3 } }\nminimize = "mean"')
+    assert found["values"]["jumps"] == [[1, 30], [2, 30], [3, 30]] and not found["proven"]
+
+
 def test_a_race_holds_on_a_fresh_seed(tune, oddsmith):
-    found = tune("tune-race", "-o", "course.toml", "--set", "games=2000",
-                 "--set", "tune.tolerance=40")
+    found = tune("tune-race", "-o", "course.toml")
     low, high = found["intervals"]["mean"]
     assert low < found["metrics"]["mean"] < high
-    fresh = result_of(oddsmith, "course.toml", "--set", "seed=77")
-    assert fresh["sim_mean"] == pytest.approx(3600, abs=60) and fresh["sim_too_fast"] < 0.01
+    fresh = result_of(oddsmith, "course.toml", "--set", "seed=77", "--set", "games=8000")
+    assert fresh["sim_mean"] == pytest.approx(3600, abs=15) and fresh["sim_too_fast"] < 0.01
 
 
 def test_both_solutions_are_reported(tune):

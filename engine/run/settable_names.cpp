@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "sweep/table_axis.h"
 #include "table/table.h"
 
 namespace oddsmith {
@@ -14,11 +15,11 @@ void collect_words(const Value& value, std::set<std::string>& words) {
 }
 
 /// The config's parameters, and a 1 for each name that an axis or a header of `points` could give.
-Value trial_parameters(const Config& config, Value points) {
+Value trial_parameters(const Config& config, const Value& points) {
   Value params = config.section("params");
   Scope scope(params, {}, *config.files);
-  points.erase("row");
-  std::set<std::string> names = possible_headers(points, scope);
+
+  std::set<std::string> names = possible_headers(table_source(points), scope);
   for (const Value& axis : config.section("sweep").items) names.insert(axis.key);
   for (const std::string& name : names) {
     if (is_name(name) && params.find(name) == nullptr) params.set(name, Value::of_number(1));

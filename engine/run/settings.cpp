@@ -10,7 +10,9 @@ namespace {
 
 /// The axis `axis` with `value` as its only value, or with `value` as its new form.
 Value pinned(const Value& axis, Value value) {
-  if (is_table_axis(axis) && value.type == Value::Type::kNumber) {
+  const bool labelled = axis.type == Value::Type::kTable && axis.find("label") != nullptr;
+  if (is_table_axis(axis) &&
+      (value.type == Value::Type::kNumber || (labelled && value.type == Value::Type::kText))) {
     Value source = axis;
     if (axis.type == Value::Type::kText) {
       source = Value{.location = axis.location};

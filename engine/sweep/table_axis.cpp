@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/text.h"
 #include "config/toml.h"
@@ -10,8 +11,13 @@
 namespace oddsmith {
 namespace {
 
-TableLayout layout_of(std::span<const std::string> names) {
+/// The key of the column that names the points. No parameter can have it.
+constexpr std::string_view kLabelKey = "point label";
+
+TableLayout layout_of(std::span<const std::string> names, bool labelled) {
   TableLayout layout;
+  if (labelled)
+    layout.columns.push_back({.key = std::string(kLabelKey), .holds = TableColumn::Holds::kText});
   for (const std::string& name : names) {
     layout.columns.push_back({.key = name, .holds = TableColumn::Holds::kAny});
   }
@@ -64,20 +70,64 @@ void share_choices(Axis& axis) {
   }
 }
 
+/// Takes the column of labels out of the rows.
+std::vector<std::string> take_labels(std::vector<Value>& rows) {
+  std::vector<std::string> labels;
+  std::set<std::string> seen;
+  for (Value& row : rows) {
+    const Value* label = row.find(kLabelKey);
+    if (label == nullptr || !seen.insert(label->text).second) {
+      throw InputError(row.location, "this row needs a `label` that no other row has");
+    }
+    labels.push_back(label->text);
+    row.erase(kLabelKey);
+  }
+  return labels;
+}
+
+/// `picked` is a label, or a number from 0.
+std::size_t row_of(const Value& picked, std::span<const std::string> labels, std::size_t rows,
+                   Scope& scope) {
+  const bool is_text = picked.type == Value::Type::kText;
+  const std::string name = is_text ? picked.text : write_inline(picked);
+  const auto found = std::ranges::find(labels, name);
+  if (found != labels.end()) return static_cast<std::size_t>(found - labels.begin());
+  if (is_text && !labels.empty()) {
+    throw InputError(picked.location, "no point has the label {}; {}", ticked(name),
+                     suggestion(name, labels));
+  }
+  return static_cast<std::size_t>(
+      Expr::literal(scope.constant(picked), picked.location)
+          .whole({}, "the row of `points`", 0, static_cast<std::int64_t>(rows) - 1));
+}
+
 }  // namespace
+
+Value table_source(const Value& entry) {
+  Value source = entry;
+  if (entry.type != Value::Type::kTable) return source;
+  source.erase("row");
+  source.erase("label");
+  if (const Value* label = entry.find("label")) {
+    Value* columns = source.find("columns");
+    (columns != nullptr ? *columns : source.set("columns", {}))
+        .set(kLabelKey, Value::of_text(label->as_text(), label->location));
+  }
+  return source;
+}
 
 bool is_table_axis(const Value& entry) { return entry.key == "points" && names_table_file(entry); }
 
 Axis read_table_axis(const Value& entry, std::span<const std::string> names, Scope& scope) {
-  Value source = entry;
-  const Value* picked = entry.type == Value::Type::kTable ? entry.find("row") : nullptr;
-  if (picked != nullptr) source.erase("row");
-  std::vector<Value> rows = read_table(source, layout_of(names), scope).items;
-  std::int64_t first = 0;
-  if (picked != nullptr) {
-    first = Expr::literal(scope.constant(*picked), picked->location)
-                .whole({}, "the row of `points`", 0, std::ssize(rows) - 1);
-    rows = {rows[static_cast<std::size_t>(first)]};
+  const bool has_keys = entry.type == Value::Type::kTable;
+  const bool labelled = has_keys && entry.find("label") != nullptr;
+  std::vector<Value> rows =
+      read_table(table_source(entry), layout_of(names, labelled), scope).items;
+  const std::vector<std::string> labels = labelled ? take_labels(rows) : std::vector<std::string>();
+  std::size_t first = 0;
+  if (const Value* picked = has_keys ? entry.find("row") : nullptr) {
+    first = row_of(*picked, labels, rows.size(), scope);
+    rows = {rows[first]};
   }
 
   Axis axis{
@@ -85,10 +135,18 @@ Axis read_table_axis(const Value& entry, std::span<const std::string> names, Sco
   for (const Value& cell : first_cells(rows)) {
     axis.settings.push_back(make_setting(cell.key, cell.location, column_of(cell.key, rows)));
   }
+  if (axis.settings.empty()) {
+    throw InputError(rows[0].location, "no column sets a parameter or a model key");
+  }
   share_choices(axis);
-  axis.labels = {.name = axis.name, .type = AxisLabels::Type::kWhole};
-  for (std::int64_t row = 0; row < std::ssize(rows); ++row) {
-    axis.labels.numbers.push_back(static_cast<double>(first + row));
+  axis.labels = {.name = axis.name,
+                 .type = labels.empty() ? AxisLabels::Type::kWhole : AxisLabels::Type::kText};
+  for (std::size_t row = first; row < first + rows.size(); ++row) {
+    if (labels.empty()) {
+      axis.labels.numbers.push_back(static_cast<double>(row));
+    } else {
+      axis.labels.texts.push_back(labels[row]);
+    }
   }
   return axis;
 }

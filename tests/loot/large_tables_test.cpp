@@ -91,6 +91,18 @@ TEST(LootFormula, ALargeAlbumOfThreeAlmostEqualRatesMatchesThatOfOne) {
   EXPECT_EQ(answers("p90"), 1193);
 }
 
+TEST(LootFormula, ALargeDistinctTableStillHasItsSpareCopies) {
+  const std::string model = loot_config(
+      "exclusive",
+      "{ weight = 10, kinds = 100 }, { weight = 4, kinds = 80 }, { weight = 1, kinds = 50 }",
+      "draws = 10\ndistinct = true\n");
+  double cards = 0;
+  for (const LootItemReport& item : report_of(model).items) {
+    cards += static_cast<double>(item.kinds) * (1 + item.spare_copies);
+  }
+  EXPECT_NEAR(cards, 10 * Answers(model + asking("'mean'"))("mean"), 1e-8);
+}
+
 TEST(LootFormula, ARareDistinctDropFollowsTheGeometricLaw) {
   // It comes first, or second after nothing, or second from the half that the filler leaves.
   const double rare = 1e-12;

@@ -2,6 +2,7 @@
 import csv
 import datetime
 import io
+import json
 import zipfile
 
 import openpyxl
@@ -229,3 +230,15 @@ def test_a_run_repeats_what_was_skipped_or_is_in_doubt(write, oddsmith):
 def test_a_fault_that_the_model_finds_names_the_table(write, refusal, config, table, place):
     write("t.xlsx", table)
     assert place in refusal(config)
+
+
+def test_a_column_may_name_the_points(write, oddsmith, refusal):
+    config = ('[model]\nkind = "board"\ndie = "d1"\n'
+              '[sweep]\npoints = { table = "p.csv", label = "Board" }\n')
+    write("p.csv", "board,cells\nshort,3\n长,5\n")
+    for options, wanted in [([], {"short": 3, "长": 5}), (["--set", "points=长"], {"长": 5})]:
+        oddsmith("run", write("c.toml", config), "-o", "r.h5", "--force", *options)
+        rows = json.loads(oddsmith("show", "r.h5", "--format", "json").stdout)
+        assert {row["points"]: row["mean"] for row in rows} == wanted
+    write("p.csv", "board,cells\nshort,3\nshort,5\n")
+    assert "p.csv:3:1" in refusal(config)

@@ -5,8 +5,9 @@
 
 #include "models/loot/chain.h"
 #include "models/loot/formula/formula.h"
+#include "models/loot/formula/hands.h"
+#include "models/loot/graph_size.h"
 #include "models/loot/loot_model.h"
-#include "models/loot/turn.h"
 
 namespace oddsmith {
 namespace loot {
@@ -18,6 +19,7 @@ constexpr double kMostChainWork = 2e7;
 struct Ending {
   std::vector<double> last_missing;
   double mean = 0;
+  std::optional<std::string> refusal;  ///< Why there is no `last_missing`.
 };
 
 Ending ending_by_chain(std::span<const Pool> pools, const std::stop_token& stop) {
@@ -44,37 +46,20 @@ Ending ending_of(const DropTable& table, const std::stop_token& stop) {
   }
   Formula formula(table, stop);
   const double mean = formula.mean();
-  if (table.distinct || table.draws == 1) return {formula.last_missing(), mean};
-  DropTable by_draws = table;
-  by_draws.draws = 1;
-  for (Pool& pool : by_draws.pools) pool.draws = 1;
-  return {Formula(by_draws, stop).last_missing(), mean};
-}
-
-/// By stock, the share of its kinds that the first turn is expected to give. Each lacks one copy.
-std::vector<double> shares_of_first_turn(const Pool& pool) {
-  if (estimate_graph({&pool, 1}).work_of_a_turn > kMostChainWork / 10) {
-    throw TooLarge("a turn of `distinct` draws has too many outcomes");
+  try {
+    if (table.distinct || table.draws == 1) return {formula.last_missing(), mean};
+    DropTable by_draws = table;
+    by_draws.draws = 1;
+    for (Pool& pool : by_draws.pools) pool.draws = 1;
+    return {Formula(by_draws, stop).last_missing(), mean};
+  } catch (const TooLarge& limit) {
+    return {.mean = mean, .refusal = limit.what()};
   }
-  Tape tape(Point{});
-  Turn turn({&pool, 1}, tape);
-  std::vector<double> shares(pool.stocks.size());
-  const Outcomes& outcomes = turn.finish(turn.start());
-  for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    for (std::size_t s = 0; s < shares.size(); ++s) {
-      const std::vector<Pile> left = turn.piles(outcomes.position(i), 0, s);
-      const std::int64_t found = pool.stocks[s].kinds - (left.empty() ? 0 : left.front().kinds);
-      shares[s] += outcomes.chance(i).value * static_cast<double>(found) /
-                   static_cast<double>(pool.stocks[s].kinds);
-    }
-  }
-  return shares;
 }
 
 /// The chances that the kinds of a group are in a turn of distinct draws, by the chance of a kind.
-/// They follow from the first turn of a collection that wants one of everything.
 std::map<double, double> chances_in_turn(const DropTable& table, std::span<const std::size_t> rows,
-                                         Term nothing) {
+                                         Term nothing, Ledger& ledger) {
   std::map<double, std::int64_t> kinds;
   for (const std::size_t row : rows) {
     const Item& item = table.items[row];
@@ -82,17 +67,20 @@ std::map<double, double> chances_in_turn(const DropTable& table, std::span<const
   }
   Pool pool{.rule = Pool::Rule::kDistinct, .draws = table.draws, .nothing = nothing};
   for (const auto& [chance, count] : kinds) {
-    pool.stocks.push_back({.chance = {chance}, .kinds = count, .piles = {{1, count}}});
+    pool.stocks.push_back({.chance = {chance}, .kinds = count});
   }
   std::map<double, double> chances{{0, 0}};
-  if (pool.stocks.empty()) return chances;
-  const std::vector<double> shares = shares_of_first_turn(pool);
-  for (std::size_t s = 0; s < shares.size(); ++s) chances[pool.stocks[s].chance.value] = shares[s];
+  const Hands hands(pool, ledger);
+  for (std::size_t s = 0; s < pool.stocks.size(); ++s) {
+    chances[pool.stocks[s].chance.value] = hands.hits[s].high;
+  }
   return chances;
 }
 
 /// By row, how often one of its kinds drops in a turn.
-std::vector<double> drops_a_turn(const Settings& settings, const DropTable& table) {
+std::vector<double> drops_a_turn(const Settings& settings, const DropTable& table,
+                                 const std::stop_token& stop) {
+  Ledger ledger(stop);
   const auto draws = static_cast<double>(table.draws);
   std::vector<double> drops;
   for (const Item& item : table.items) {
@@ -101,7 +89,7 @@ std::vector<double> drops_a_turn(const Settings& settings, const DropTable& tabl
   }
   for (std::size_t g = 0; table.distinct && g < settings.groups.size(); ++g) {
     const std::vector<std::size_t>& rows = settings.groups[g].rows;
-    std::map<double, double> chances = chances_in_turn(table, rows, table.nothing[g]);
+    std::map<double, double> chances = chances_in_turn(table, rows, table.nothing[g], ledger);
     for (const std::size_t row : rows) drops[row] = chances[table.items[row].chance.value];
   }
   return drops;
@@ -152,12 +140,19 @@ LootReport analyse(const Settings& settings, Inputs inputs, const std::stop_toke
   if (std::ranges::any_of(table.items, [](const Item& item) { return item.kinds > 1; })) {
     report.notes.emplace_back("The figures of an item with several kinds are those of each kind.");
   }
+  const auto note_absence = [&](std::string_view why) {
+    report.notes.push_back(fmt::format("Some figures are absent: {}.", why));
+  };
   try {
     const Ending ending = table.pools.empty() ? Ending{} : ending_of(table, stop);
-    add_last_missing(table, ending, report);
-    add_spare_copies(table, drops_a_turn(settings, table), ending.mean, report);
+    if (ending.refusal) {
+      note_absence(*ending.refusal);
+    } else {
+      add_last_missing(table, ending, report);
+    }
+    add_spare_copies(table, drops_a_turn(settings, table, stop), ending.mean, report);
   } catch (const TooLarge& limit) {
-    report.notes.push_back(fmt::format("Some figures are absent: {}.", limit.what()));
+    note_absence(limit.what());
   }
   return report;
 }

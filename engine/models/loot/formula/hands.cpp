@@ -9,6 +9,8 @@ namespace {
 constexpr std::size_t kMostNumbersInHands = 2'000'000;
 /// What looking up a hand costs for each of its numbers.
 constexpr double kLookupSteps = 10;
+/// The least that a draw costs, charged at the start so that a vast number is refused at once.
+constexpr double kDrawSteps = 1000;
 
 using Hand = std::vector<std::int64_t>;
 
@@ -21,6 +23,10 @@ std::map<Hand, Wide> after_one_more_draw(const std::map<Hand, Wide>& hands, cons
     };
     Wide left{pool.nothing.value};
     for (std::size_t s = 0; s < hand.size(); ++s) left += left_of(s);
+    if (left.high == 0) {
+      next[hand] += chance;
+      continue;
+    }
     const Wide share = chance / left;
     if (pool.nothing.value > 0) next[hand] += share * Wide{pool.nothing.value};
     Hand larger = hand;
@@ -42,14 +48,20 @@ std::map<Hand, Wide> after_one_more_draw(const std::map<Hand, Wide>& hands, cons
 Hands::Hands(const Pool& pool, Ledger& ledger) {
   const std::size_t stocks = pool.stocks.size();
   std::map<Hand, Wide> hands{{Hand(stocks), Wide{1}}};
+  ledger.spend(kDrawSteps * static_cast<double>(pool.draws));
   for (std::int64_t draw = 0; draw < pool.draws; ++draw) {
     ledger.spend(kLookupSteps * static_cast<double>(hands.size() * (stocks + 1) * (stocks + 1)));
     hands = after_one_more_draw(hands, pool);
   }
+  hits.resize(stocks);
   std::vector<std::span<const std::int64_t>> tails;
   for (const auto& [hand, chance] : hands) {
     tails.emplace_back(hand);
     chances.push_back(chance);
+    for (std::size_t s = 0; s < stocks; ++s) {
+      hits[s] += chance * Wide{static_cast<double>(hand[s])} /
+                 Wide{static_cast<double>(pool.stocks[s].kinds)};
+    }
   }
   for (std::size_t s = 0; s < stocks; ++s) {
     std::vector<Rest>& own = rests.emplace_back();

@@ -25,6 +25,7 @@ struct Hands {
   /// By stock. Those of the first are the hands, and the last stock's all lead to rest 0.
   std::vector<std::vector<Rest>> rests;
   std::vector<Wide> chances;  ///< By hand.
+  std::vector<Wide> hits;     ///< By stock: the chance that a turn gives one given kind of it.
 };
 
 }  // namespace oddsmith::loot

@@ -85,23 +85,11 @@ class Sieve final : public PoolLength {
     }
   }
 
-  std::vector<Wide> ones_by_drops(std::size_t stock) const {
-    const std::int64_t most = std::min(pool_->draws, pool_->stocks[stock].kinds);
-    std::vector<Wide> ones(static_cast<std::size_t>(most) + 1, Wide{1});
-    return ones;
-  }
-
   void measure_kinds() {
     for (std::size_t s = 0; s < pool_->stocks.size(); ++s) {
-      Wide drops;
-      for (std::size_t r = 0; r < chances_[s].size(); ++r) {
-        drops += chances_[s][r] * Wide{static_cast<double>(hands_.rests[s][r].drops)};
-      }
-      const Wide hit = drops / Wide{static_cast<double>(pool_->stocks[s].kinds)};
-      const Wide miss = Wide{1} - hit;
+      const Wide miss = Wide{1} - hands_.hits[s];
       log_miss_.push_back(miss.high > Wide::kEpsilon ? log_of(miss) : std::log(Wide::kEpsilon));
       if (wanted(s) > 0) log_slowest_ = std::max(log_slowest_, log_miss_.back());
-      go_past(s, ones_by_drops(s));
     }
   }
 
@@ -147,7 +135,9 @@ class Sieve final : public PoolLength {
   void add_terms(std::size_t stock, Wide sets, bool even) {
     const auto kinds = static_cast<double>(pool_->stocks[stock].kinds);
     const double growing = missing_at_first(stock);  // Up to so many kinds, the terms may grow.
-    std::vector<Wide> by_drops = ones_by_drops(stock);
+    const std::int64_t most_drops = std::min(pool_->draws, pool_->stocks[stock].kinds);
+    // The chance that so many drops from the stock miss the kinds that are chosen.
+    std::vector<Wide> by_drops(static_cast<std::size_t>(most_drops) + 1, Wide{1});
     for (std::int64_t more = 0;; ++more) {
       go_past(stock, by_drops);
       const auto chosen = static_cast<double>(more);

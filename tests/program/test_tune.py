@@ -357,7 +357,7 @@ def test_the_output_finds_its_tables_and_replaces_nothing(tune, oddsmith, write,
     assert repr(found["values"]["p"]) in (tmp_path / "out/tuned.toml").read_text()
     assert "--force" in oddsmith("tune", "game.toml", "-o", "out/tuned.toml", status=2).stderr
     oddsmith("tune", "game.toml", "-o", "out/tuned.toml", "--force")
-    assert "a config" in oddsmith("tune", "game.toml", "-o", "result.h5", "--force", status=2).stderr
+    assert "config" in oddsmith("tune", "game.toml", "-o", "result.h5", "--force", status=2).stderr
     for source in ("./game.toml", "jumps.csv"):
         assert "input" in oddsmith("tune", "game.toml", "-o", source, "--force", status=2).stderr
 

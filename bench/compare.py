@@ -82,8 +82,10 @@ def threads_gain(bench: Bench, job: str) -> list[str]:
     pairs = [(bench.time(job, 1), bench.time(job, 2)) for _ in range(bench.repeats)]
     one, two = (median_of(list(costs)).seconds for costs in zip(*pairs))
     start_up = bench.median_time("stairs").seconds
-    serial = start_up + bench.points(job) / bench.rate("bench_kernels", "writer/result")
-    on_a_node = serial + (one - serial) / NODE_CORES
+    points = bench.points(job)
+    serial = start_up + points / bench.rate("bench_kernels", "writer/result")
+    saving = points / bench.rate("bench_kernels", "writer/parts")
+    on_a_node = serial + max((one - serial) / NODE_CORES, saving)
     return [seconds_text(one), seconds_text(two), f"{one / two:.2f}", f"{serial / one:.1%}",
             f"{one / on_a_node:.0f}"]
 
@@ -117,6 +119,7 @@ TABLES = {
          "layout-quantiles": ("random-layouts metrics=mean,sd,p50,p90,p99", 1),
          "million-short-jumps": ("million-short-jumps", 1),
          "million-far-jumps": ("million-far-jumps", 1),
+         "million-far-quantiles": ("million-far-jumps metrics=mean,sd,p50,p90,p99", 1),
          "pig-100": ("pig goal=100", 1),
          "race-skilled": ("race-skilled", 2)}),
     "searches": Table(["Search", "Quickest", "Median", "Slowest"], search, named("tune-layout")),
@@ -124,7 +127,7 @@ TABLES = {
         ["Workload", "`auto`", "`elimination`", "`lu`", "`dense`", "`bicgstab`", "`gauss-seidel`"],
         solvers, named("million-short-jumps", "million-far-jumps")),
     "threads": Table(
-        ["Workload", "One thread", "Two", "Gain", "Serial share", f"Gain on {NODE_CORES}, at most"],
+        ["Workload", "One thread", "Two", "Gain", "Serial share", f"On {NODE_CORES}, estimated"],
         threads_gain, {"die-means-10x": TEN_MILLION, **named("layouts", "fair-rolls")}),
 }
 
@@ -132,7 +135,7 @@ TABLES = {
 def describe_machine(bench: Bench) -> str:
     names = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     return (f"{names[0] if names else os.uname().machine}, {len(os.sched_getaffinity(0))} cores, "
-            f"{bench.instruction_set()}; medians of {bench.repeats}.")
+            f"{bench.instruction_set()}; medians of up to {bench.repeats} runs.")
 
 
 def print_table(bench: Bench, table: Table, rows: list[str]) -> None:
@@ -169,4 +172,4 @@ if __name__ == "__main__":
     try:
         main()
     except subprocess.CalledProcessError as failure:
-        sys.exit(f"{' '.join(map(str, failure.cmd))} failed with exit status {failure.returncode}")
+        sys.exit(f"{' '.join(map(str, failure.cmd))} failed:\n{failure.stderr}")

@@ -20,7 +20,7 @@ class Cost:
 
 
 def output_of(*command: str | Path) -> str:
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+    return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout
 
 
 def median_of(costs: list[Cost]) -> Cost:
@@ -49,11 +49,14 @@ class Bench:
         output.unlink(missing_ok=True)
         command = [*self.command(verb, job, threads), "-o", str(output)]
         start = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
+                              encoding="utf-8") as process:
+            messages = process.stderr.read() if process.stderr else ""
             _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         if status != 0:
-            raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
+            raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command,
+                                                stderr=messages)
         return Cost(seconds, 1024.0 * usage.ru_maxrss)
 
     def median_time(self, job: str, threads: int = 1) -> Cost:

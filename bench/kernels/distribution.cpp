@@ -127,7 +127,7 @@ void register_metrics() {
   }
 }
 
-[[maybe_unused]] const bool kRegistered = (register_steps(), register_metrics(), true);
+[[maybe_unused]] const bool kDistributionsRegistered = (register_steps(), register_metrics(), true);
 
 }  // namespace
 }  // namespace oddsmith

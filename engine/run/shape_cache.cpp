@@ -6,6 +6,14 @@ namespace {
 constexpr std::size_t kShapesKept = 64;
 constexpr std::size_t kEdgesKept = 2'000'000;
 
+/// A small shape of a single point, such as one layout of many, is quick to number again. Keeping
+/// dozens of them would only push the one in hand out of the processor's cache.
+bool is_disposable(const KnownShape& known) {
+  constexpr std::size_t kFewEdges = 10'000;
+  return known.numbered && known.shape.slots.is_fixed() &&
+         known.shape.graph.edges.size() < kFewEdges;
+}
+
 void explore_into(KnownShape& known, const Point& point) {
   std::unique_ptr<Rules> rules = known.variant->model->rules(point);
   known.shape = {};
@@ -38,6 +46,10 @@ KnownShape& ShapeCache::find(const std::shared_ptr<const Variant>& variant, Inpu
     if (!serves(*known, *variant, inputs, limits)) continue;
     kept_.splice(kept_.begin(), kept_, known);
     return kept_.front();
+  }
+  if (newest_.empty() && !kept_.empty() && is_disposable(kept_.front())) {
+    kept_.front().plan.reset();
+    newest_.splice(newest_.begin(), kept_, kept_.begin());
   }
   make_room();
   if (newest_.empty() || !newest_.front().numbered) newest_ = std::list<KnownShape>(1);

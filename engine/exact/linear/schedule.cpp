@@ -15,6 +15,9 @@ namespace {
 constexpr std::uint32_t kTinyComponent = 8;
 /// Above this, finding a Markowitz order costs more than a try at iterating.
 constexpr std::uint32_t kLargeComponent = 30'000;
+/// Eigen's minimum degree order has no budget and cannot be stopped. On a tangled component with
+/// more edges it can take minutes, and a grid of that size is too dear to eliminate anyway.
+constexpr std::uint64_t kMaxEdgesToOrder = 3'000'000;
 /// Of all components together, at 12 bytes each for one lane.
 constexpr std::uint64_t kMaxEntries = 50'000'000;
 constexpr std::uint64_t kMaxMultiplyAdds = 4'000'000'000;
@@ -64,6 +67,12 @@ class Planner {
 
   std::vector<StateId> states_of(const Block& block) const {
     return {schedule_.order.begin() + block.first, schedule_.order.begin() + block.last};
+  }
+
+  std::uint64_t edges_of(const Block& block) const {
+    std::uint64_t edges = 0;
+    for (auto at = block.first; at < block.last; ++at) edges += schedule_.edges_at(at).size();
+    return edges;
   }
 
   /// The highest first. Numbered boards and breadth-first numbers both give a narrow band so.
@@ -122,16 +131,15 @@ class Planner {
 
   // Finding this order costs as much as eliminating does, so it never gets the large allowance.
   bool try_markowitz(const Block& block) {
-    std::uint64_t edges = 0;
-    for (auto at = block.first; at < block.last; ++at) edges += schedule_.edges_at(at).size();
-    const FillBudget budget{kQuickAllowance.at_once + kQuickAllowance.per_edge * edges,
+    const FillBudget budget{kQuickAllowance.at_once + kQuickAllowance.per_edge * edges_of(block),
                             kMaxEntries - schedule_.fill.columns.size()};
     const std::vector<StateId> order = markowitz_.find(schedule_, block, budget);
     return !order.empty() && try_order(block, order, {.at_once = budget.multiply_adds});
   }
 
   bool try_minimum_degree(const Block& block) {
-    return try_order(block, minimum_degree_order(schedule_, block), kThoroughAllowance);
+    return edges_of(block) <= kMaxEdgesToOrder &&
+           try_order(block, minimum_degree_order(schedule_, block), kThoroughAllowance);
   }
 
   bool try_order(const Block& block, std::span<const StateId> states, Allowance allowance) {

@@ -16,14 +16,6 @@ constexpr std::size_t kVectors = kRollBatch / kVectorBytes;
 /// The vectors that share a pass over the faces.
 constexpr std::size_t kAtOnce = 4;
 
-/// Adds 1 in the lanes of `mask`, in one instruction.
-template <typename Tag>
-HWY_INLINE hn::Vec<Tag> count_if(Tag tag, hn::Mask<Tag> mask, hn::Vec<Tag> counts) {
-  if constexpr (HWY_TARGET <= HWY_AVX3)
-    return hn::IfThenElse(mask, counts + hn::Set(tag, 1), counts);
-  return counts - hn::VecFromMask(tag, mask);
-}
-
 // A Roller serves one batch. `roll` finishes the faces of one of its vectors, and returns how many
 // residual rolls that took.
 
@@ -101,7 +93,7 @@ HWY_INLINE void look_up_faces(const ByteDie& die, const std::uint8_t* bytes, std
     for (std::size_t f = 0; f + 1 < count; ++f) {
 #pragma GCC unroll 4
       for (std::size_t v = 0; v < kAtOnce; ++v)
-        rolled[v] = count_if(tag, values[v] > lasts[f], rolled[v]);
+        rolled[v] -= hn::VecFromMask(tag, values[v] > lasts[f]);
     }
 #pragma GCC unroll 4
     for (std::size_t v = 0; v < kAtOnce; ++v) {
@@ -162,7 +154,7 @@ void roll_word_vectors(const ByteDie& die, std::span<const std::uint64_t> words,
     for (const std::uint64_t first : first_words) {
 #pragma GCC unroll 4
       for (std::size_t v = 0; v < kAtOnce; ++v)
-        above[v] = count_if(tag, drawn[v] < hn::Set(tag, first), above[v]);
+        above[v] -= hn::VecFromMask(tag, drawn[v] < hn::Set(tag, first));
     }
 #pragma GCC unroll 4
     for (std::size_t v = 0; v < kAtOnce; ++v) {

@@ -1,5 +1,6 @@
 #include "models/board/board_rules.h"
 
+#include <algorithm>
 #include <array>
 
 #include "base/metric.h"

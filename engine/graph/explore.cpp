@@ -150,7 +150,7 @@ bool is_within_limits(std::size_t states, std::size_t edges, const ExploreOption
 StateGraph explore(Rules& rules, const ExploreOptions& options) {
   const std::vector<std::int64_t> start = rules.start();
   StateGraph graph{.traits = rules.traits(), .first_edge = {0}, .states = StateTable(start.size())};
-  if (graph.traits.aim) graph.first_option = {0};
+  if (graph.traits.aim) graph.first_option.assign(1, 0);
   graph.start = graph.states.insert(start);
   explore_new_states(graph, rules, options);
   return graph;

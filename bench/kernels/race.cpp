@@ -15,12 +15,9 @@ Course example_course(const std::string& example) {
 }
 
 /// Items are balls.
-void race_on_lanes(benchmark::State& state, const std::string& example) {
+void race_on_lanes(benchmark::State& state, const std::string& example, const std::string& set) {
   const Course course = example_course(example);
-  const auto set = static_cast<std::size_t>(state.range(0));
-  if (set >= instruction_sets().size()) return state.SkipWithError("no such instruction set");
-  use_instruction_set(instruction_sets()[set]);
-  state.SetLabel(instruction_sets()[set]);
+  use_instruction_set(set);
   double balls = 0;
   for (auto _ : state) {
     for (const Finish& finish : play_heat(course, {}, kGamesPerBlock, {}, {})) {
@@ -30,8 +27,6 @@ void race_on_lanes(benchmark::State& state, const std::string& example) {
   state.SetItemsProcessed(static_cast<std::int64_t>(balls));
   use_instruction_set("auto");
 }
-BENCHMARK_CAPTURE(race_on_lanes, passive, "race")->DenseRange(0, 3);
-BENCHMARK_CAPTURE(race_on_lanes, skilled, "race-balanced")->DenseRange(0, 3);
 
 /// The scalar twin.
 void race_alone(benchmark::State& state, const std::string& example) {
@@ -44,8 +39,17 @@ void race_alone(benchmark::State& state, const std::string& example) {
   }
   state.SetItemsProcessed(static_cast<std::int64_t>(balls));
 }
-BENCHMARK_CAPTURE(race_alone, passive, "race");
-BENCHMARK_CAPTURE(race_alone, skilled, "race-balanced");
+
+void register_driver(const std::string& driver, const std::string& example) {
+  for (const std::string& set : instruction_sets()) {
+    const std::string name = fmt::format("race/{}/{}", driver, set);
+    benchmark::RegisterBenchmark(name.c_str(), race_on_lanes, example, set);
+  }
+  benchmark::RegisterBenchmark(("race/" + driver + "/alone").c_str(), race_alone, example);
+}
+
+[[maybe_unused]] const bool kRacesRegistered =
+    (register_driver("passive", "race"), register_driver("skilled", "race-balanced"), true);
 
 }  // namespace
 }  // namespace oddsmith::race

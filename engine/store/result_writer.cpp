@@ -8,13 +8,12 @@
 #include "store/provenance.h"
 
 namespace oddsmith {
-namespace {
 
 /// A variable that is filled from its first element to its last. It writes in pages, as a call of
 /// HDF5 costs as much as copying thousands of numbers.
-class Output {
+class PagedDataset {
  public:
-  Output(const Hdf5File& file, Hid dataset, hid_t type, std::size_t page_elements)
+  PagedDataset(const Hdf5File& file, Hid dataset, hid_t type, std::size_t page_elements)
       : file_(&file),
         dataset_(std::move(dataset)),
         type_(type),
@@ -55,6 +54,8 @@ class Output {
   std::string page_;
   std::uint64_t written_ = 0;
 };
+
+namespace {
 
 /// Lays `series` out along all the `labels` of its dimension.
 void spread(const Series& series, const Column& column, const std::vector<std::int64_t>& labels,
@@ -114,7 +115,7 @@ class ResultWriter::Work {
 
   void finish(const StoredConfig& config, std::uint64_t seed, const Summary& summary) {
     CHECK(points_ == layout_.points());
-    for (Output& output : outputs_) output.close();
+    for (PagedDataset& output : outputs_) output.close();
     for (auto& [name, scale] : scales_) file_.check(H5Dclose(scale.release()));
     write_provenance(file_, config, seed);
     write_summary(file_, summary);
@@ -160,7 +161,7 @@ class ResultWriter::Work {
   const Layout& layout_;
   std::map<std::string, Hid> scales_;
   std::vector<hid_t> grid_;
-  std::vector<Output> outputs_;  ///< The columns, then status, solver and error.
+  std::vector<PagedDataset> outputs_;  ///< The columns, then status, solver and error.
   std::vector<double> row_;
   std::uint64_t points_ = 0;
 };

@@ -7,7 +7,9 @@ namespace oddsmith {
 Ledger::Ledger(const std::vector<std::string>& metrics, Method method) {
   const Vocabulary vocabulary{.counters = {"turns", "gold"}};
   std::vector<Metric> parsed;
-  for (const std::string& name : metrics) parsed.push_back(parse_metric(name, vocabulary, Location::of("test")));
+  parsed.reserve(metrics.size());
+  for (const std::string& name : metrics)
+    parsed.push_back(parse_metric(name, vocabulary, Location::of("test")));
   questions_ = make_questions(vocabulary, parsed, method);
 }
 

@@ -37,9 +37,9 @@ TEST(TableEncodings, TwoShortNamesAreEnoughForAGuess) {
                                                                       {"UTF-16LE", "一", "é"},
                                                                       {"UTF-16BE", "一", "é"},
                                                                       {"UTF-32", "剑", "é"}}) {
-    const std::string file = "name,rate\r\n" + word + ",0.1\r\n" + other_word + ",0.2\r\n";
+    const std::string file = fmt::format("name,rate\r\n{},0.1\r\n{},0.2\r\n", word, other_word);
     EXPECT_EQ(rows_of(encoded(file, encoding)),
-              "name=" + word + " rate=0.1; name=" + other_word + " rate=0.2");
+              fmt::format("name={} rate=0.1; name={} rate=0.2", word, other_word));
   }
 }
 

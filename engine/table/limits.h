@@ -9,7 +9,7 @@ inline constexpr std::size_t kMaxRows = 2'000'000;
 /// As in Excel.
 inline constexpr std::size_t kMaxColumns = 16'384;
 /// Filled cells, those of skipped columns included.
-inline constexpr std::size_t kMaxCells = 16'000'000;
+inline constexpr std::size_t kMaxCells = 10'000'000;
 /// Cells of the columns that are read. Each becomes a Value, so this bounds the memory.
 inline constexpr std::size_t kMaxCellsRead = 5'000'000;
 /// Their text. A workbook can show one long string in any number of cells.
@@ -17,7 +17,7 @@ inline constexpr std::size_t kMaxTextRead = 200'000'000;
 /// Above the 32,767 characters of a cell of Excel, in any script.
 inline constexpr std::size_t kMaxCellBytes = 1'000'000;
 /// All the parts of a workbook that are read.
-inline constexpr std::size_t kMaxUnpackedBytes = 400'000'000;
+inline constexpr std::size_t kMaxUnpackedBytes = 250'000'000;
 /// XML that is parsed in one piece: a row, a string, or a part such as the styles.
 inline constexpr std::size_t kMaxXmlPiece = 20'000'000;
 /// The encoding and the delimiter are guessed from this much of a text file.

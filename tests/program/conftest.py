@@ -1,5 +1,6 @@
 """Runs the built program as a user would. CTest names it in ODDSMITH."""
 import os
+import resource
 import subprocess
 from pathlib import Path
 
@@ -7,6 +8,10 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("ODDSMITH", ROOT / "build" / "oddsmith")).resolve()
+
+
+def cap_memory():
+    resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 """Input past a limit, or broken, is refused briefly and within 2 GB, and harms nothing."""
 import re
-import resource
 
 import pytest
+from conftest import cap_memory
 
 BOARD = '[model]\nkind = "board"\ncells = 100\n'
 SWEPT = BOARD + 'die = { weights = [1, "a + b + c"] }\n[sweep]\n'
@@ -27,7 +27,8 @@ REFUSED = {
     "long sum": (BOARD + f'start = "{"0+" * 1_000_000}0"', "limit of 2,000 levels"),
     "circle": (BOARD + 'start = "a"\n[params]\na = "b"\nb = "a"', "circular"),
     "unread circle": (BOARD + '[params]\na = "a + 1"', "circular"),
-    "doubling": (BOARD + f'start = "a44"\n[params]\n{DOUBLINGS}[sweep]\na0 = [0]', "1,000,000 steps"),
+    "doubling": (BOARD + f'start = "a44"\n[params]\n{DOUBLINGS}[sweep]\na0 = [0]',
+                 "1,000,000 steps"),
     "long chain of names": (BOARD + "[params]\n" + "".join(
         f'a{i} = "a{i + 1}"\n' for i in range(50_000)), "limit of 50 levels"),
     "cells": (BOARD.replace("100", "1e12"), "to 10000000"),
@@ -41,10 +42,6 @@ REFUSED = {
                          "analysis.max_points"),
     "horizon": (BOARD + '[analysis]\nmetrics = ["pmf"]\nhorizon = 1e12', "to 10000000"),
 }
-
-
-def cap_memory():
-    resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
 
 
 @pytest.mark.parametrize("name", REFUSED)

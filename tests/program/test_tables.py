@@ -7,6 +7,7 @@ import zipfile
 
 import openpyxl
 import pytest
+from conftest import cap_memory
 
 # Two exclusive drops, by inclusion and exclusion.
 MEAN = 1 / 0.1 + 1 / 0.05 - 1 / 0.15
@@ -186,10 +187,25 @@ def test_a_workbook_that_unpacks_too_far_is_refused(tmp_path, refusal):
     path = tmp_path / "t.xlsx"
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         with archive.open("xl/workbook.xml", "w") as part:
-            for _ in range(401):
+            for _ in range(251):
                 part.write(b" " * 1_000_000)
     message = refusal(loot())
-    assert "t.xlsx" in message and "400 MB" in message
+    assert "t.xlsx" in message and "250 MB" in message
+
+
+@pytest.mark.parametrize("make, limit", [
+    (lambda: "rate\n" + "0\n" * 2_000_000, "2,000,000 rows"),
+    (lambda: "rate,need,have\n" + "0,0,0\n" * 1_700_000, "5,000,000 cells"),
+    (lambda: "rate,id\n" + ("0," * 999 + "0\n") * 10_001, "10,000,000 cells"),
+    (lambda: "rate\n" + "," * 20_000_000, "16,384 columns"),
+    (lambda: 'rate\n"' + "x" * 20_000_000, "1,000,000 bytes"),
+    (lambda: " " * (129 << 20), "128 MiB"),
+], ids=["rows", "cells read", "cells", "columns", "open quote", "file"])
+def test_a_table_past_a_limit_is_refused_within_2_gb(oddsmith, write, sanitized, make, limit):
+    write("t.xlsx", make())
+    said = oddsmith("run", write("c.toml", loot()), status=2,
+                    preexec_fn=None if sanitized else cap_memory).stderr
+    assert "t.xlsx" in said and limit in said and len(said) < 600
 
 
 def test_jumps_and_points_from_files(write, means):

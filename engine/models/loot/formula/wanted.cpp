@@ -3,6 +3,12 @@
 #include "models/loot/formula/counts.h"
 
 namespace oddsmith::loot {
+namespace {
+
+/// A mean or a quantile takes some two thousand passes, so beyond this the work would be in vain.
+constexpr double kMostPassSteps = 5e6;
+
+}  // namespace
 
 WantedPool::WantedPool(const Pool& pool, Ledger& ledger) : nothing(pool.nothing.value) {
   for (const Stock& stock : pool.stocks) {
@@ -17,6 +23,7 @@ WantedPool::WantedPool(const Pool& pool, Ledger& ledger) : nothing(pool.nothing.
     for (const Pile& pile : stock.piles) {
       piles.push_back({chance, static_cast<double>(pile.kinds), {pile.lack, amount, ledger}});
       pass_steps += band_steps(piles.back().needed);
+      if (pass_steps > kMostPassSteps) throw TooLarge("the formula would take too long");
     }
   }
 }

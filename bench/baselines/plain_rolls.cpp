@@ -13,9 +13,25 @@ namespace {
 
 constexpr int kGoal = 100;
 constexpr int kGamesAtOnce = 1000;
-constexpr std::array<std::pair<int, int>, 19> kJumps{
-    {{1, 38}, {4, 14}, {9, 31}, {21, 42}, {28, 84}, {36, 44}, {51, 67}, {71, 91}, {80, 100}, {16, 6},
-     {47, 26}, {49, 11}, {56, 53}, {62, 19}, {64, 60}, {87, 24}, {93, 73}, {95, 75}, {98, 78}}};
+constexpr std::array<std::pair<int, int>, 19> kJumps{{{1, 38},
+                                                      {4, 14},
+                                                      {9, 31},
+                                                      {21, 42},
+                                                      {28, 84},
+                                                      {36, 44},
+                                                      {51, 67},
+                                                      {71, 91},
+                                                      {80, 100},
+                                                      {16, 6},
+                                                      {47, 26},
+                                                      {49, 11},
+                                                      {56, 53},
+                                                      {62, 19},
+                                                      {64, 60},
+                                                      {87, 24},
+                                                      {93, 73},
+                                                      {95, 75},
+                                                      {98, 78}}};
 
 void plain_rolls(benchmark::State& state) {
   std::array<int, kGoal + 1> landing{};

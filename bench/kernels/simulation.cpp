@@ -74,7 +74,8 @@ void on_each_set(std::string_view name, const std::function<void(benchmark::Stat
 }
 
 void walk_on_each_set(std::string_view name, std::string_view keys, std::string_view model) {
-  on_each_set(name, [config = fmt::format("{}\n{}", keys, model)](auto& state) { walk(state, config); });
+  on_each_set(name,
+              [config = fmt::format("{}\n{}", keys, model)](auto& state) { walk(state, config); });
 }
 
 [[maybe_unused]] const bool kRegistered = [] {

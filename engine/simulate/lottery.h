@@ -25,7 +25,8 @@ std::vector<AliasColumn> alias_columns(std::span<const double> weights);
 /// An outcome of the lottery, in constant time.
 inline std::uint32_t draw_outcome(std::span<const AliasColumn> columns, std::uint64_t word) {
   // The high word of the product is the column, and the low word a place within it.
-  const auto own = static_cast<std::uint32_t>(static_cast<__uint128_t>(word) * columns.size() >> 64);
+  const auto own =
+      static_cast<std::uint32_t>(static_cast<__uint128_t>(word) * columns.size() >> 64);
   const AliasColumn& column = columns[own];
   // A mask rather than a branch, which could not be predicted.
   const std::uint32_t keep = 0U - (word * columns.size() < column.threshold);

@@ -22,7 +22,8 @@ def test_every_solver_agrees_with_exact_fractions(oddsmith, write, kind, seed):
              for solver in SOLVERS]
     explained = json.loads(oddsmith("explain", "model.toml", "--rational", "--format=json").stdout)
     mean = explained["rational"]["fractions"]["mean"]
-    assert means == pytest.approx([np.inf if mean == "inf" else float(Fraction(mean))] * 6, rel=1e-9)
+    expected = np.inf if mean == "inf" else float(Fraction(mean))
+    assert means == pytest.approx([expected] * 6, rel=1e-9)
 
 
 @pytest.mark.parametrize("kind", KINDS)

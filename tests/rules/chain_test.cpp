@@ -59,9 +59,9 @@ TEST(Chain, NamesThatReadAsOneNumberStayApart) {
 
 TEST(Chain, MistakesNameTheirRow) {
   const std::string config = chain("start = 'a'\nend = { done = ['z'] }");
-  EXPECT_THAT(refusal(config, moves("from,to,p\na,b,1\nb,a,0.5\nb,z,0.4\n")),
-              AllOf(HasSubstr("moves.csv:3:"), HasSubstr("add up to 0.9"),
-                    HasSubstr("in the state `b`")));
+  EXPECT_THAT(
+      refusal(config, moves("from,to,p\na,b,1\nb,a,0.5\nb,z,0.4\n")),
+      AllOf(HasSubstr("moves.csv:3:"), HasSubstr("add up to 0.9"), HasSubstr("in the state `b`")));
   EXPECT_THAT(refusal(config, moves("from,to,p\na,z,0.5\na,b,0.5\n")),
               AllOf(HasSubstr("moves.csv:3:"), HasSubstr("no row leaves the state `b`")));
   EXPECT_THAT(refusal(config, moves("from,to,p\na,z,rest\na,a,rest\n")),

@@ -19,7 +19,9 @@ std::vector<double> mixed_totals(std::size_t count) {
   std::vector<double> totals;
   while (totals.size() < count) {
     const double total = std::exp(20 * random.uniform() - 3);
-    totals.push_back(totals.size() % 3 == 0 ? std::floor(total) : totals.size() % 7 == 0 ? -total : total);
+    totals.push_back(totals.size() % 3 == 0   ? std::floor(total)
+                     : totals.size() % 7 == 0 ? -total
+                                              : total);
   }
   return totals;
 }
@@ -30,7 +32,8 @@ TEST(Tally, MergesToTheSameBytesInAnyOrderAndGrouping) {
   Tally whole(ledger.questions());
   std::vector<Tally> parts(7, whole);
   for (const double total : totals) add_games(whole, total);
-  for (std::size_t i = totals.size(); i-- > 0;) add_games(parts[std::min<std::size_t>(i % 16, 6)], totals[i]);
+  for (std::size_t i = totals.size(); i-- > 0;)
+    add_games(parts[std::min<std::size_t>(i % 16, 6)], totals[i]);
 
   parts[3].merge(parts[0]);
   parts[6].merge(Tally::from_bytes(ledger.questions(), parts[3].to_bytes()));
@@ -100,7 +103,8 @@ TEST(Estimate, AQuantileIsTheLeastTotalThatReachesItsShare) {
 }
 
 TEST(Estimate, CutOffGamesHideOnlyWhatDependsOnThem) {
-  Ledger ledger({"finish", "mean", "sd", "min", "max", "mode", "p50", "p99.5", "within_20", "within_21"});
+  Ledger ledger(
+      {"finish", "mean", "sd", "min", "max", "mode", "p50", "p99.5", "within_20", "within_21"});
   Tally tally(ledger.questions());
   add_games(tally, 5, 60);
   add_games(tally, 20, 39);
@@ -111,7 +115,8 @@ TEST(Estimate, CutOffGamesHideOnlyWhatDependsOnThem) {
   EXPECT_EQ(ledger["sim_cut_off"], 1);
   for (const char* column : {"sim_min", "sim_mode", "sim_p50"}) EXPECT_EQ(ledger[column], 5);
   EXPECT_EQ(ledger["sim_within_20"], 0.99);
-  for (const char* column : {"sim_finish", "sim_mean", "sim_sd", "sim_max", "sim_p99.5", "sim_within_21"}) {
+  for (const char* column :
+       {"sim_finish", "sim_mean", "sim_sd", "sim_max", "sim_p99.5", "sim_within_21"}) {
     EXPECT_TRUE(std::isnan(ledger[column])) << column;
   }
 }
@@ -126,7 +131,8 @@ TEST(Estimate, StuckGamesCountAsInfinitelyLong) {
   EXPECT_EQ(ledger["sim_finish"], 0.75);
   EXPECT_EQ(ledger["sim_mean_if_finished"], 4);
   EXPECT_EQ(ledger["sim_p75"], 4);
-  for (const char* column : {"sim_mean", "sim_mean_gold", "sim_max", "sim_p76"}) EXPECT_EQ(ledger[column], kInfinity);
+  for (const char* column : {"sim_mean", "sim_mean_gold", "sim_max", "sim_p76"})
+    EXPECT_EQ(ledger[column], kInfinity);
 }
 
 TEST(Estimate, WithinAllowsForTheRoundingOfASum) {
@@ -139,10 +145,12 @@ TEST(Estimate, WithinAllowsForTheRoundingOfASum) {
 }
 
 /// Plays in stages, half of the games with each total.
-std::uint64_t games_for_precision(Ledger& ledger, double low, double high, Fate fate = Fate::kEnded) {
+std::uint64_t games_for_precision(Ledger& ledger, double low, double high,
+                                  Fate fate = Fate::kEnded) {
   const SimulationOptions options{.precision = 0.001};
   Tally tally(ledger.questions());
-  while (const std::uint64_t more = games_wanted(tally, ledger.questions(), options) - tally.games()) {
+  while (const std::uint64_t more =
+             games_wanted(tally, ledger.questions(), options) - tally.games()) {
     EXPECT_EQ(more % kGamesPerBlock, 0);
     add_games(tally, low, more / 2);
     add_games(tally, high, more / 2, fate);

@@ -33,8 +33,8 @@ constexpr std::array<Refusal, 11> kRefusals{
 /// The options of sbatch(1) that never take the next word as their value.
 constexpr std::string_view kSwitchLetters = "HkOsv";
 constexpr std::array<std::string_view, 16> kSwitches{
-    "contiguous", "exclusive",  "get-user-env",  "hold",       "ignore-pbs",    "nice",
-    "no-kill",    "no-requeue", "overcommit",    "parsable",   "oversubscribe", "reboot",
+    "contiguous", "exclusive",  "get-user-env",  "hold",     "ignore-pbs",    "nice",
+    "no-kill",    "no-requeue", "overcommit",    "parsable", "oversubscribe", "reboot",
     "requeue",    "spread-job", "use-min-nodes", "verbose"};
 
 /// One option, read as getopt_long reads it: names may be cut short, and letters run together.

@@ -27,7 +27,8 @@ std::optional<Expr> read_chance(const Value& value, Scope& scope, const Locals& 
 /// The position in `counters` of the one that `entry` is named after, which is added if it is new.
 std::size_t counter_of(const Value& entry, std::vector<std::string>& counters);
 
-/// Refuses a key that expressions and metrics could not refer to. `what` is "a counter" or the like.
+/// Refuses a key that expressions and metrics could not refer to. `what` is "a counter" or the
+/// like.
 void require_name(const Value& entry, std::string_view what);
 
 /// Turns outcomes into slots. Serves one thread.

@@ -25,7 +25,8 @@ std::string clauses(const Value& table) {
     const Value* entries = table.find(key);
     if (entries == nullptr || entries->items.empty()) continue;
     std::vector<std::string> parts;
-    for (const Value& entry : entries->items) parts.push_back(entry.key + " = " + as_written(entry));
+    for (const Value& entry : entries->items)
+      parts.push_back(entry.key + " = " + as_written(entry));
     text += fmt::format("; {}s {}", key, join(parts, ", "));
   }
   return text.empty() ? text : text.replace(0, 1, ":");

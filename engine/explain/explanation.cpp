@@ -16,9 +16,9 @@ void attempt(std::string_view part, Explanation& explanation, Add add) {
   try {
     add();
   } catch (const TooLarge& limit) {
-    // The limit's own words advise simulation.
-    const char* why = explanation.simulated ? "the game is too large." : limit.what();
-    explanation.notes.push_back(fmt::format("No {}: {}", part, why));
+    // After its semicolon a limit advises simulation, which would not bring this part back.
+    const std::string_view why = explanation.simulated ? "the game is too large" : limit.what();
+    explanation.notes.push_back(fmt::format("No {}: {}.", part, why.substr(0, why.find(';'))));
   }
 }
 

@@ -49,7 +49,7 @@ class Board:
 
     def shade(self, axes: Axes, by_cell: Array, shades: Colormap, norm: Normalize) -> Any:
         image = axes.imshow(self.grid(plots.finite(by_cell)), shades, norm, origin="lower",
-                            interpolation="none" if self.rows <= 200 else "antialiased")
+                            interpolation="nearest" if self.rows <= 200 else "antialiased")
         reaches_start = any(jump["to"] == 0 for jump in self.jumps)
         axes.set(xlim=(-1.2 if reaches_start else -0.55, self.columns - 0.45),
                  ylim=(-0.55, self.rows - 0.45))

@@ -29,7 +29,7 @@ def _matrix(axes: Axes, states: list[Fields], moves: list[Fields]) -> str:
     np.fmax.at(matrix, cells, column(moves, "chance"))
     shades = plots.shades("#bfe5c0", "#5cbcc6", "#2479b5", "#14265c").with_extremes(bad="#f8f9fa")
     edge = size * pooled - 0.5
-    image = axes.imshow(matrix, shades, vmin=0, interpolation="none",
+    image = axes.imshow(matrix, shades, vmin=0, interpolation="nearest",
                         extent=(-0.5, edge, edge, -0.5))
     if len(states) <= _MOST_WRITTEN:
         for move in moves:

@@ -41,7 +41,7 @@ def _distribution(details: Details) -> Html:
         axes.set_xlabel(unit)
         plots.number_ticks(axes.xaxis, whole=not is_binned)
         plots.number_ticks(axes.yaxis, is_chance=True)
-    caption = "The length of a game. The typical player and the unlucky 10% and 1% are marked."
+    caption = "The length of a game, with marks for the typical and the unlucky players."
     if (tail := real(found["tail"])) > 0.002:
         caption += f" {words.percent(tail, 2)} of games go on past the right edge."
     if (shortest := details["shortest"]) and real(shortest["chance"]) > 1e-12:
@@ -58,6 +58,23 @@ def _seats(details: Details) -> Html:
                       [words.percent(chance) for chance in chances])
     fair = 1 / len(details.seats())
     return plots.picture(axes, f"Each seat's chance of winning; {words.percent(fair, 3)} is fair.")
+
+
+def _endings(details: Details) -> Html:
+    names = [name for name in details["metrics"] if name.startswith("end_")][:_MOST_ROWS]
+    if len(names) < 2:
+        return Html()
+    axes = plots.bars([name.removeprefix("end_") for name in names],
+                      reals(map(details.metric, names)),
+                      [details.metric_text(name, is_chance=True) for name in names])
+    return plots.picture(axes, "The chance of each ending.")
+
+
+def _model(details: Details) -> Html:
+    lines = "\n".join(details["model"]).splitlines()
+    if len(lines) > 2 * _MOST_ROWS:
+        lines[_MOST_ROWS:] = [f"… and {len(lines) - _MOST_ROWS:,} more lines"]
+    return tag("pre", "\n".join(lines))
 
 
 def _series(result: Result, details: Details) -> Html:
@@ -117,10 +134,11 @@ def _sensitivity(result: Result, details: Details) -> Html:
 def section(result: Result, details: Details) -> Html:
     return join([
         paragraph("At ", tag("b", details["point"]), ".") if details["point"] else "",
-        tag("pre", "\n".join(details["model"])),
+        _model(details),
         bullets(details["notes"]),
         part("How long it takes", _distribution(details)),
         part("Who wins", _seats(details)),
+        part("How it ends", _endings(details)),
         part("Where the game stands", _series(result, details)),
         part("The board", board.pictures(details)),
         part("The items", _items(details)),

@@ -52,7 +52,8 @@ def _story(details: Details) -> Iterator[str]:
         for name, share in ("p90", "10%"), ("p99", "1%"):
             if math.isinf(length := details.metric(name)):
                 yield f"The unlucky {share} never finish."
-            elif math.isfinite(length):
+                break
+            if math.isfinite(length):
                 yield f"The unlucky {share} need {details.length_text(length)} or more."
         if not details["simulated"] and math.isfinite(details.metric("max")):
             yield f"Nobody needs more than {details.length_text(details.metric('max'))}."

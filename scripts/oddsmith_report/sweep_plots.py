@@ -175,7 +175,7 @@ def _heat_map(axes: Axes, metric: Metric, down: Axis, across: Axis, room: int) -
         values = values.T
     extent = survey.extent(metric)
     image = axes.imshow(plots.finite(values), plots.SHADES, plots.norm_for(extent.low, extent.high),
-                        aspect="auto", interpolation="none", origin="lower")
+                        aspect="auto", interpolation="nearest", origin="lower")
     _mark_cells(axes.yaxis, down, steps[down.name], 18)
     _mark_cells(axes.xaxis, across, steps[across.name], room)
     axes.spines[:].set_visible(False)

@@ -16,14 +16,15 @@ std::vector<std::string> columns_of(const Arguments& arguments) {
 }
 
 int show(const Arguments& arguments) {
-  View view{.query = {.where = arguments.all("where"),
-                      .sort = arguments.text("sort"),
-                      .reverse = arguments.has("reverse")},
-            .format = arguments.choice("format", {"table", "csv", "json"}),
-            .columns = columns_of(arguments),
-            .quiet = arguments.quiet(),
-            .stop = arguments.stop};
+  View view;
+  view.query.where = arguments.all("where");
+  view.query.sort = arguments.text("sort");
+  view.query.reverse = arguments.has("reverse");
   view.query.top = arguments.count("top").value_or(view.query.top);
+  view.format = arguments.choice("format", {"table", "csv", "json"});
+  view.columns = columns_of(arguments);
+  view.quiet = arguments.quiet();
+  view.stop = arguments.stop;
   show_result(arguments.operand.value_or(""), view);
   return 0;
 }

@@ -16,6 +16,7 @@ dependencies:
   - hdf5 1.14.* nompi*
   - libboost-devel
   - libhwy 1.1.*
+  - libiconv
   - libutf8proc
   - libzip
   - nlohmann_json 3.*

@@ -2,6 +2,7 @@ find_package(Boost REQUIRED CONFIG COMPONENTS program_options)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C HL)
+find_package(Iconv REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(pugixml REQUIRED)
@@ -44,7 +45,7 @@ add_folder(base LIBRARIES highway PkgConfig::libutf8proc)
 add_folder(expr USES base LIBRARIES PkgConfig::gmpxx)
 add_folder(config USES expr LIBRARIES tomlplusplus::tomlplusplus)
 add_folder(table USES config
-  LIBRARIES libcsv PkgConfig::uchardet PkgConfig::libzip pugixml::pugixml
+  LIBRARIES libcsv Iconv::Iconv PkgConfig::uchardet PkgConfig::libzip pugixml::pugixml
             PkgConfig::libutf8proc)
 add_folder(graph USES expr)
 add_folder(exact USES graph LIBRARIES Eigen3::Eigen highway PkgConfig::gmpxx)

@@ -7,11 +7,12 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import sized_jobs
 from timing import Bench, median_of, output_of
 
 # Times the baseline: with VBMI2, and with AVX-512 alone. Without either, half of the second.
@@ -75,7 +76,18 @@ def heavy_job(bench: Bench, job_and_threads: tuple[str, int]) -> list[str]:
 def search(bench: Bench, job: str) -> list[str]:
     """The time to a hit is a matter of luck, so each run has another seed."""
     seconds = [bench.time(f"{job} seed={seed}", 2, "tune").seconds for seed in range(1, 10)]
-    return [seconds_text(pick(seconds)) for pick in (min, statistics.median, max)]
+    return list(map(seconds_text, (min(seconds), statistics.median(seconds), max(seconds))))
+
+
+def growth(bench: Bench,
+           job_and_size: tuple[Callable[[Path, int], Iterator[str]], int]) -> list[str]:
+    job, size = job_and_size
+    costs = []
+    for scale in (1, 10):
+        sized_jobs.write_lines(bench.folder / "sized.toml", job(bench.folder, scale * size))
+        costs.append(bench.median_time("sized analysis.metrics=mean"))
+    return [f"{size:,}", *(f"{seconds_text(cost.seconds)}, {bytes_text(cost.peak_bytes)}"
+                           for cost in costs), f"{costs[1].seconds / costs[0].seconds:.1f}"]
 
 
 def threads_gain(bench: Bench, job: str) -> list[str]:
@@ -122,6 +134,12 @@ TABLES = {
          "million-far-quantiles": ("million-far-jumps metrics=mean,sd,p50,p90,p99", 1),
          "pig-100": ("pig goal=100", 1),
          "race-skilled": ("race-skilled", 2)}),
+    "growth": Table(
+        ["Workload", "Size", "At that size", "At ten times", "Growth of time"], growth,
+        {"jumps-in-a-config": (sized_jobs.jumps_in_a_config, 20_000),
+         "states-of-rules": (sized_jobs.states_of_rules, 500_000),
+         "rows-of-a-chain": (sized_jobs.rows_of_a_chain, 100_000),
+         "items-of-loot": (sized_jobs.items_of_loot, 1_000)}),
     "searches": Table(["Search", "Quickest", "Median", "Slowest"], search, named("tune-layout")),
     "solvers": Table(
         ["Workload", "`auto`", "`elimination`", "`lu`", "`dense`", "`bicgstab`", "`gauss-seidel`"],

@@ -31,15 +31,15 @@ def median_of(costs: list[Cost]) -> Cost:
 @dataclass(frozen=True)
 class Bench:
     build: Path
-    folder: Path  # For the result file.
+    folder: Path  # For the files that a job makes.
     simd: str
     repeats: int
 
     def command(self, verb: str, job: str, threads: int) -> list[str]:
-        """A job is the name of a workload or an example, and then any settings."""
+        """A job names a workload, a config in `folder` or an example, and then any settings."""
         name, *settings = job.split()
-        workload = WORKLOADS / f"{name}.toml"
-        return [str(self.build / "oddsmith"), verb, str(workload) if workload.exists() else name,
+        files = (folder / f"{name}.toml" for folder in (WORKLOADS, self.folder))
+        return [str(self.build / "oddsmith"), verb, str(next(filter(Path.exists, files), name)),
                 *(f"--set={setting}" for setting in settings),
                 f"--threads={threads}", f"--simd={self.simd}", "--quiet"]
 

@@ -55,6 +55,10 @@ add_folder(sweep USES table)
 add_folder(store USES base LIBRARIES ${hdf5_libraries} PkgConfig::libxxhash)
 target_include_directories(oddsmith_store SYSTEM PRIVATE ${HDF5_C_INCLUDE_DIRS})
 add_folder(run USES models sweep store LIBRARIES TBB::tbb PkgConfig::libxxhash)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  # oneTBB 2021.8 casts a flow graph's task after destroying it, in _flow_graph_impl.h.
+  target_compile_options(oddsmith_run PRIVATE -fno-sanitize=vptr)
+endif()
 add_folder(tune USES run LIBRARIES TBB::tbb PkgConfig::nlopt)
 add_folder(explain USES tune LIBRARIES nlohmann_json::nlohmann_json PkgConfig::gmpxx)
 add_folder(app USES explain

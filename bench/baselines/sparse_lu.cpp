@@ -12,46 +12,13 @@
 #include <random>
 #include <vector>
 
+#include "classic_board.h"
+
 namespace {
 
 using Matrix = Eigen::SparseMatrix<double>;
 using Triplets = std::vector<Eigen::Triplet<double>>;
 using Die = std::array<double, 6>;
-
-constexpr int kLastCell = 100;
-/// By cell: where a token that lands there comes to rest.
-using Board = std::array<int, kLastCell + 1>;
-
-Board plain_board() {
-  Board board;
-  std::iota(board.begin(), board.end(), 0);
-  return board;
-}
-
-Board classic_board() {
-  constexpr std::array<std::array<int, 2>, 19> kJumps{{{1, 38},
-                                                       {4, 14},
-                                                       {9, 31},
-                                                       {21, 42},
-                                                       {28, 84},
-                                                       {36, 44},
-                                                       {51, 67},
-                                                       {71, 91},
-                                                       {80, 100},
-                                                       {16, 6},
-                                                       {47, 26},
-                                                       {49, 11},
-                                                       {56, 53},
-                                                       {62, 19},
-                                                       {64, 60},
-                                                       {87, 24},
-                                                       {93, 73},
-                                                       {95, 75},
-                                                       {98, 78}}};
-  Board board = plain_board();
-  for (const auto& [from, to] : kJumps) board[from] = to;
-  return board;
-}
 
 Board random_board(std::mt19937_64& random) {
   std::array<int, kLastCell - 1> cells;

@@ -113,6 +113,14 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
   return joined;
 }
 
+bool is_among(std::string_view word, std::string_view list) {
+  if (word.empty()) return false;
+  for (auto at = list.find(word, 1); at != std::string_view::npos; at = list.find(word, at + 1)) {
+    if (list[at - 1] == '|' && list.substr(at + word.size()).starts_with('|')) return true;
+  }
+  return false;
+}
+
 std::string abridged(std::span<const std::string> parts, std::size_t most) {
   if (parts.size() <= most) return join(parts, ", ");
   return fmt::format("{} and {} more", join(parts.first(most), ", "),

@@ -22,6 +22,9 @@ std::string suggestion(std::string_view word, std::span<const std::string> known
 
 std::string join(std::span<const std::string> parts, std::string_view separator);
 
+/// Whether `word` is one of `list`, which is written as `|one|two|`.
+bool is_among(std::string_view word, std::string_view list);
+
 /// The first `most` parts with commas between, and a count of the rest.
 std::string abridged(std::span<const std::string> parts, std::size_t most);
 

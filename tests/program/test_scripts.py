@@ -196,6 +196,63 @@ def test_all_that_builds_a_constant_counts_and_the_driver_does_not(rows, setup, 
     assert column(rows(source), "mean") == [6]
 
 
+GETTER = "def deck():\n    return DECK\n"
+FILLER = "def fill(pile):\n    pile.append(3)\n"
+
+
+@pytest.mark.parametrize("change", [
+    GETTER + "deck().append(3)", GETTER + "pile = deck()\npile += [3]",
+    GETTER + "def again():\n    pile = deck()\n    return pile\nagain()[0] = 4",
+    GETTER + "def fill():\n    deck().append(3)\nfill()",
+    "def piles():\n    return {'a': DECK}\npiles()['a'].append(3)",
+    "def same(pile=DECK):\n    return pile\nsame().append(3)",
+    "def fill(pile=DECK):\n    pile.append(3)\nfill()",
+    "def fill(*piles):\n    piles[1].append(3)\nfill([], DECK)",
+    "def fill(n, pile):\n    pile.append(n)\nfill(*(3, DECK))",
+    "def build():\n    def add(n):\n        DECK.append(n)\n    add(3)\nbuild()",
+    "def build():\n    pile = DECK\n    def add():\n        pile.append(3)\n    add()\nbuild()",
+    "PILES = [DECK]\ndef fill():\n    PILES[0].append(3)\nfill()",
+    FILLER + "other = fill\nother(DECK)", FILLER + "list(map(fill, [DECK]))",
+    FILLER + "def apply(f, x):\n    f(x)\napply(fill, DECK)",
+    FILLER + "for step in [fill]:\n    step(DECK)", "add = lambda pile: pile.append(3)\nadd(DECK)",
+    "def adder():\n    return lambda n: DECK.append(n)\nadd = adder()\nadd(3)",
+    "steps = [lambda: DECK.append(3)]\nfor step in steps:\n    step()",
+    "max([DECK], key=len).append(3)", "for DECK[0] in [4]:\n    pass"])
+def test_a_change_counts_by_whatever_way_it_gets_to_the_constant(rows, change):
+    source = f"DECK = [1]\n{change}\ndef game():\n    return sum(DECK)\n"
+    python = {}
+    exec(source, python)
+    assert column(rows(source), "mean") == [python["game"]()] == [4]
+
+
+@pytest.mark.parametrize("change", [
+    "import heapq\nheapq.heappush(DECK, 3)", "from bisect import insort as put\nput(DECK, 3)",
+    "import cards\ncards.add_jokers(DECK)", "list.append(DECK, 3)", "DECK.__setitem__(0, 4)",
+    "class Box:\n    def fill(self):\n        DECK.append(3)\nBox().fill()",
+    "class Box:\n    def __init__(self, pile):\n        pile.append(3)\nBox(DECK)",
+    "class Box:\n    def __init__(self):\n        self.pile = DECK\nBox().pile.append(3)",
+    "class Box:\n    DECK.append(3)", "exec('DECK = [4]')", "globals()['DECK'] = [4]",
+    "random.choice = max",
+    GETTER + "def main():\n    deck().append(3)\n    print(game())\nmain()"])
+def test_a_change_that_cannot_be_followed_is_refused(refusal, change):
+    source = f"import random\nDECK = [1]\ndef game():\n    return random.choice(DECK)\n{change}\n"
+    assert re.search(r"game\.py:\d+:\d+: ", refusal(source))
+
+
+@pytest.mark.parametrize("driver", [
+    "def many():\n    return [game() for _ in range(9)]\nruns = many()\nruns.sort()",
+    "def costs():\n    return [card for card in DECK]\ncheap = costs()\ncheap.sort()\ngame()",
+    "import charts\nseen = {1: []}\nseen[1].append(game())\ncharts.bars(DECK, seen)",
+    "import matplotlib.pyplot as plt\nplt.bar(DECK, DECK)\nprint(game())",
+    "import pandas as pd\ntable = pd.DataFrame({'card': DECK})\ntable['mean'] = game()",
+    "import numpy as np\ncounts = np.zeros_like(DECK)\ncounts[game()] += 1",
+    "print(globals()['game']())"])
+def test_a_driver_that_only_looks_at_a_constant_is_passed_over(rows, driver):
+    source = "import random\nDECK = [1, 3]\ndef game():\n    return random.choice(DECK)\n"
+    source += driver
+    assert column(rows(source), "mean") == [2]
+
+
 def test_a_script_must_be_utf8(oddsmith, tmp_path):
     (tmp_path / "game.py").write_bytes("def game():\n    return 'é'\n".encode("latin-1"))
     assert "game.py:2:13: this is not UTF-8" in oddsmith("run", "game.py", status=2).stderr

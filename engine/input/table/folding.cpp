@@ -129,12 +129,4 @@ std::string squeezed(std::string_view text) {
   return word;
 }
 
-bool is_among(std::string_view word, std::string_view list) {
-  if (word.empty()) return false;
-  for (auto at = list.find(word, 1); at != std::string_view::npos; at = list.find(word, at + 1)) {
-    if (list[at - 1] == '|' && list.substr(at + word.size()).starts_with('|')) return true;
-  }
-  return false;
-}
-
 }  // namespace oddsmith::table

@@ -28,7 +28,4 @@ std::string folded(std::string_view text);
 /// Folded, and without spaces, `_`, `-` or `.`: `MinAmount` and `min_amount` become equal.
 std::string squeezed(std::string_view text);
 
-/// Whether `word` is one of `list`, which is written as `|one|two|`.
-bool is_among(std::string_view word, std::string_view list);
-
 }  // namespace oddsmith::table

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.h"
 #include "input/table/folding.h"
 #include "input/table/numeral.h"
 

@@ -206,7 +206,7 @@ Value read_table_column(const Value& named, Scope& scope) {
 bool names_nothing(std::string_view name) {
   if (name == kNoDropName) return true;
   return name.size() <= 20 &&
-         table::is_among(table::squeezed(name), "|nothing|nodrop|none|empty|无|無|空|");
+         is_among(table::squeezed(name), "|nothing|nodrop|none|empty|无|無|空|");
 }
 
 bool names_table_file(const Value& value) {

@@ -29,7 +29,7 @@ struct TopStatement {
 /// By name: the position of the last statement that the game needs and that reads it.
 using LastReaders = std::map<std::string, std::size_t>;
 
-std::vector<TopStatement> top_statements(const SyntaxNode& module, ChangeFinder& finder) {
+std::vector<TopStatement> top_statements(const SyntaxNode& module) {
   std::vector<TopStatement> statements;
   for (const SyntaxNode& outer : module.children) {
     const bool guarded = outer.is(Syntax::kIf) && free_names(outer[0]).contains("__name__");
@@ -39,7 +39,7 @@ std::vector<TopStatement> top_statements(const SyntaxNode& module, ChangeFinder&
         for (const std::string& name : target_names(node[0])) reads.erase(name);
         reads.merge(free_names(node[1]));
       }
-      statements.push_back({&node, std::move(reads), finder.changed_by(node), guarded});
+      statements.push_back({&node, std::move(reads), {}, guarded});
     }
   }
   return statements;
@@ -72,23 +72,35 @@ const SyntaxNode& find_game(const SyntaxNode& module, const Location& origin,
                    abridged(names, 10));
 }
 
-/// Marks the statements that call the game, if only through other functions.
-void mark_drivers(std::vector<TopStatement>& statements, const std::string& game) {
+/// Marks the statements that call the game, if only through other functions. Gives the names of
+/// those, and of the game.
+Identifiers mark_drivers(std::vector<TopStatement>& statements, const std::string& game) {
+  Identifiers players;
   std::multimap<std::string, TopStatement*> readers;
   for (TopStatement& statement : statements) {
     for (const std::string& name : statement.reads) readers.emplace(name, &statement);
   }
   for (std::vector<std::string> pending{game}; !pending.empty();) {
     const auto [first, last] = readers.equal_range(pending.back());
+    players.insert(pending.back());
     pending.pop_back();
     for (auto reader = first; reader != last; ++reader) {
       TopStatement& statement = *reader->second;
-      const bool defines =
-          statement.node->is(Syntax::kFunction) || statement.node->is(Syntax::kClass);
-      statement.drives = !defines;
-      if (defines) pending.push_back(statement.node->text);
+      statement.drives = !is_definition(*statement.node);
+      if (!statement.drives) pending.push_back(statement.node->text);
     }
     readers.erase(first, last);
+  }
+  return players;
+}
+
+/// A doubt counts only before the first game, where to pass it over could give another game.
+void find_changes(std::vector<TopStatement>& statements, ChangeFinder& finder) {
+  bool played = false;
+  for (TopStatement& statement : statements) {
+    played = played || statement.drives;
+    statement.changes = finder.changed_by(*statement.node);
+    if (!played) add_all(statement.changes.mutated, statement.changes.doubted);
   }
 }
 
@@ -107,7 +119,7 @@ LastReaders mark_needed(std::vector<TopStatement>& statements, const Identifiers
   std::map<std::string, std::multimap<std::size_t, std::size_t>> writers;
   for (std::size_t i = 0; i < statements.size(); ++i) {
     for (const std::string& name : statements[i].changes.bound) writers[name].emplace(i, i);
-    for (const std::string& name : statements[i].changes.mutated) writers[name].emplace(0, i);
+    for (const auto& [name, inside] : statements[i].changes.mutated) writers[name].emplace(0, i);
   }
   std::vector<std::pair<std::string, std::size_t>> pending;
   for (const std::string& name : names) pending.emplace_back(name, kInPlay);
@@ -134,7 +146,7 @@ Identifiers visible_changes(const NameChanges& changes, std::size_t position,
   for (const std::string& name : changes.bound) {
     if (readers.contains(name) && readers.at(name) >= position) names.insert(name);
   }
-  for (const std::string& name : changes.mutated) {
+  for (const auto& [name, inside] : changes.mutated) {
     if (readers.contains(name)) names.insert(name);
   }
   return names;
@@ -149,9 +161,9 @@ ScriptSource::ScriptSource(std::string_view text, Location origin,
       module_(parse_module(text, origin_)),
       game_(&find_game(module_, origin_, function, named_at)),
       top_names_(bound_names(module_)) {
-  ChangeFinder finder(module_);
-  std::vector<TopStatement> statements = top_statements(module_, finder);
-  mark_drivers(statements, game_->text);
+  std::vector<TopStatement> statements = top_statements(module_);
+  ChangeFinder finder(module_, mark_drivers(statements, game_->text));
+  find_changes(statements, finder);
   const LastReaders readers = mark_needed(statements, roots(given));
 
   // What the game changes itself is judged as it is lowered, where more is known.
@@ -172,7 +184,7 @@ ScriptSource::ScriptSource(std::string_view text, Location origin,
             "this driver code changes {0}, which the game reads, so it is unclear "
             "which game is meant. Give {0} one value above, and vary it with `[sweep]` "
             "or `--set`",
-            ticked(name));
+            name == kAnyName ? "a name" : ticked(name));
       }
       if (++assignments[name] == 1 && statement.node->is(Syntax::kAssign)) constants_.insert(name);
       if (assignments[name] > 1 && statement.changes.bound.contains(name)) constants_.erase(name);
@@ -191,7 +203,7 @@ Identifiers ScriptSource::roots(
   for (const SyntaxNode& statement : module_.children) {
     if (statement.is(Syntax::kFunction)) functions.insert(statement.text);
   }
-  Identifiers wanted{game_->text, "*"};
+  Identifiers wanted{game_->text, std::string(kAnyName)};
   const std::function<void(const Value*)> want = [&](const Value* value) {
     if (value == nullptr) return;
     if (functions.contains(value->text)) wanted.insert(value->text);

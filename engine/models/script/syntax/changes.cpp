@@ -1,66 +1,60 @@
 #include "models/script/syntax/changes.h"
 
 #include <algorithm>
-#include <array>
-#include <vector>
+#include <utility>
 
+#include "base/text.h"
 #include "models/script/limits.h"
 
 namespace oddsmith::script {
 namespace {
 
-constexpr std::array<std::string_view, 17> kChangingMethods{
-    "add",        "append",  "clear",    "difference_update",
-    "discard",    "extend",  "insert",   "intersection_update",
-    "pop",        "popitem", "remove",   "reverse",
-    "setdefault", "sort",    "subtract", "symmetric_difference_update",
-    "update"};
-/// The methods whose result may share a list with their owner or their arguments.
-constexpr std::array<std::string_view, 12> kSharingMethods{
-    "choice",      "choices", "copy",    "fromkeys", "get",        "items",
-    "most_common", "pop",     "popitem", "sample",   "setdefault", "values"};
-/// The functions whose result never does.
-constexpr std::array<std::string_view, 8> kPlainResults{"abs", "deepcopy", "float", "int",
-                                                        "len", "range",    "round", "str"};
-constexpr std::array<std::string_view, 6> kCopiers{"Counter", "copy", "dict",
-                                                   "list",    "set",  "sorted"};
+/// Functions of Python's library that change their first argument.
+constexpr std::string_view kChangingFunctions =
+    "|delattr|delitem|heapify|heappop|heappush|heappushpop|heapreplace|iadd|insort|insort_left|"
+    "insort_right|next|setattr|setitem|shuffle|";
+/// Modules whose other functions leave a list, set or dict as it is.
+constexpr std::string_view kReadingModules =
+    "|argparse|bisect|collections|concurrent|copy|csv|decimal|fractions|functools|heapq|itertools|"
+    "json|logging|math|matplotlib|multiprocessing|numpy|oddsmith|operator|pandas|plotly|pprint|"
+    "random|rich|scipy|seaborn|statistics|sys|tabulate|time|tqdm|";
+/// Built-in functions that call none of their arguments.
+constexpr std::string_view kReadingFunctions =
+    "|Counter|abs|all|any|dict|enumerate|float|int|isinstance|len|list|print|range|reversed|round|"
+    "set|str|sum|tuple|zip|";
+constexpr std::string_view kVolatileResults =
+    "|defaultdict|enumerate|filter|iter|map|reversed|zip|";
+constexpr std::string_view kNamespaces = "|globals|locals|vars|";
+constexpr std::string_view kContainerTypes = "|Counter|dict|list|set|";
 
-template <std::size_t kSize>
-bool is_among(const std::array<std::string_view, kSize>& names, const SyntaxNode& node) {
-  return std::ranges::count(names, node.text) > 0;
+/// Whether it is a method that takes its object as an argument, such as `list.append`.
+bool is_unbound_method(const SyntaxNode& node) {
+  return is_changing_method(node) && is_among(node[0].text, kContainerTypes);
 }
 
-bool is_in_same_scope(const SyntaxNode& node) {
-  return !node.is(Syntax::kFunction) && !node.is(Syntax::kClass);
+bool is_volatile(const SyntaxNode& value) {
+  return value.is(Syntax::kCall) ? is_among(value[0].text, kVolatileResults)
+                                 : value.is(Syntax::kComprehension) && value.text == "generator";
 }
 
-/// The names whose lists and dicts the value of an expression may be, or may hold.
-Identifiers shared_with(const SyntaxNode& expression) {
-  Identifiers names;
-  walk(expression, [&](const SyntaxNode& node) {
-    if (node.is(Syntax::kName)) names.insert(node.text);
-    if (node.is(Syntax::kIndex)) {
-      names.merge(shared_with(node[0]));
-      return false;
-    }
-    if (!node.is(Syntax::kCall)) return !node.is(Syntax::kCompare) && !node.is(Syntax::kFormatted);
-    return node[0].is(Syntax::kAttribute) ? is_among(kSharingMethods, node[0])
-                                          : !is_among(kPlainResults, node[0]);
-  });
-  return names;
-}
-
-/// Whether the value is a container that the expression makes itself.
-bool is_fresh(const SyntaxNode& value) {
-  if (value.is(Syntax::kCall)) return is_among(kCopiers, value[0]);
-  if (value.is(Syntax::kIndex)) return value[1].is(Syntax::kSlice);
-  return value.is(Syntax::kList) || value.is(Syntax::kDict) || value.is(Syntax::kSet) ||
-         value.is(Syntax::kComprehension) || value.is(Syntax::kBinary);
-}
-
-void add_all(NameChanges& changes, const NameChanges& more) {
+void add_changes(NameChanges& changes, const NameChanges& more) {
   changes.bound.insert(more.bound.begin(), more.bound.end());
-  changes.mutated.insert(more.mutated.begin(), more.mutated.end());
+  add_all(changes.mutated, more.mutated);
+  add_all(changes.doubted, more.doubted);
+}
+
+/// Whether evaluating it calls anything.
+bool makes_call(const SyntaxNode& value) {
+  bool found = false;
+  walk(value, [&](const SyntaxNode& node) {
+    found = found || node.is(Syntax::kCall);
+    return !found && !node.is(Syntax::kLambda);
+  });
+  return found;
+}
+
+bool has_parameter(const SyntaxNode& function, const std::string& name) {
+  return std::ranges::count(function[0].children, name, &SyntaxNode::text) > 0;
 }
 
 /// The names that hold nothing that could be changed in place.
@@ -78,7 +72,7 @@ Identifiers immutable_names(const SyntaxNode& module) {
     walk(statement, [&](const SyntaxNode& node) {
       makes_container = makes_container || node.is(Syntax::kCall) ||
                         (is_fresh(node) && !node.is(Syntax::kBinary));
-      return is_in_same_scope(node);
+      return !is_definition(node);
     });
     (is_plain && !makes_container ? plain : others).merge(bound_names(statement));
   }
@@ -86,128 +80,186 @@ Identifiers immutable_names(const SyntaxNode& module) {
   return plain;
 }
 
+/// The names through which a change to the parameter `name` in this call can be seen.
+Owners argument_owners(const SyntaxNode& function, const std::string& name, bool deep,
+                       const SyntaxNode& call, const Aliases& aliases) {
+  const std::vector<SyntaxNode>& parameters = function[0].children;
+  const auto parameter = std::ranges::find(parameters, name, &SyntaxNode::text);
+  const auto place = static_cast<std::size_t>(parameter - parameters.begin()) + 1;
+  const bool is_method = call[0].is(Syntax::kAttribute) || call[0].text != function.text;
+  bool may_be_any = is_method || static_cast<Passing>(parameter->integer) >= Passing::kRest;
+  Owners names = is_method ? aliases.owners(call[0], true) : Owners();
+  for (std::size_t i = 1; i < call.size(); ++i) {
+    may_be_any = may_be_any || call[i].is(Syntax::kStar) || call[i].is(Syntax::kDoubleStar);
+    if (may_be_any || (call[i].is(Syntax::kKeyword) ? call[i].text == name : i == place))
+      add_all(names, aliases.owners(call[i], deep));
+  }
+  return names;
+}
+
 }  // namespace
 
-ChangeFinder::ChangeFinder(const SyntaxNode& module)
-    : links_(links_in(module)), immutable_(immutable_names(module)) {
+ChangeFinder::ChangeFinder(const SyntaxNode& module, Identifiers players)
+    : players_(std::move(players)),
+      aliases_(module, players_),
+      immutable_(immutable_names(module)) {
   walk(module, [&](const SyntaxNode& node) {
     if (node.is(Syntax::kFunction)) functions_.emplace(node.text, &node);
-    return is_in_same_scope(node);
+    if (node.is(Syntax::kAlias)) note_import(node);
+    if (!node.is(Syntax::kClass)) return true;
+    for (const SyntaxNode& part : node.children) {
+      for (const SyntaxNode& member : part.children) {
+        if (member.is(Syntax::kFunction) && member.text.starts_with("__"))
+          functions_.emplace(node.text, &member);
+      }
+    }
+    return true;
+  });
+  for (const SyntaxNode& statement : module.children) {
+    if (!statement.is(Syntax::kAssign)) continue;
+    const SyntaxNode& value = statement.children.back();
+    if (is_volatile(value)) volatile_.merge(bound_names(statement));
+  }
+  has_indirect_changes_ = passes_changing_function(module);
+  known_.clear();
+  find_callables(module);
+  known_.clear();
+}
+
+void ChangeFinder::find_callables(const SyntaxNode& module) {
+  Identifiers called;
+  walk(module, [&](const SyntaxNode& node) {
+    if (node.is(Syntax::kCall) && !node[0].is(Syntax::kAttribute))
+      called.merge(shared_with(node[0]));
+    return true;
   });
   walk(module, [&](const SyntaxNode& node) {
-    if (!node.is(Syntax::kAssign)) return is_in_same_scope(node);
+    if (!node.is(Syntax::kAssign)) return !is_definition(node);
     const SyntaxNode& value = node.children.back();
-    if (!value.is(Syntax::kLambda) && !value.is(Syntax::kAttribute) && !value.is(Syntax::kName))
-      return false;
-    const NameChanges changes = changes_in(value, links_);
-    for (const std::string& name : bound_names(node)) add_all(callables_[name], changes);
+    for (const std::string& name : bound_names(node)) {
+      if (called.contains(name) || !makes_call(value))
+        add_changes(callables_[name], changes_in(value, aliases_));
+    }
     return false;
   });
 }
 
-NameChanges ChangeFinder::changed_by(const SyntaxNode& statement) {
-  NameChanges changes = changes_in(statement, links_);
-  changes.bound.merge(bound_names(statement));
-  std::erase_if(changes.mutated,
-                [&](const std::string& name) { return immutable_.contains(name); });
-  return changes;
-}
-
-ChangeFinder::Links ChangeFinder::links_in(const SyntaxNode& code) {
-  Links links;
-  const auto link = [&](const Identifiers& names, const Identifiers& sources, bool only_holds) {
-    for (const std::string& name : names) links.emplace(name, Link{sources, only_holds});
-  };
-  walk(code, [&](const SyntaxNode& node) {
-    if (node.is(Syntax::kFor) || node.is(Syntax::kForClause))
-      link(target_names(node[0]), shared_with(node[1]), false);
-    if (node.is(Syntax::kAugmented)) link(shared_with(node[0]), shared_with(node[1]), true);
-    if (node.is(Syntax::kCall) && node[0].is(Syntax::kAttribute) &&
-        is_among(kChangingMethods, node[0])) {
-      for (std::size_t i = 1; i < node.size(); ++i)
-        link(shared_with(node[0][0]), shared_with(node[i]), true);
-    }
-    if (!node.is(Syntax::kAssign) && !node.is(Syntax::kWalrus)) return is_in_same_scope(node);
-    const std::size_t targets = node.size() - 1;
-    for (std::size_t i = 0; i < targets; ++i) {
-      const bool only_holds =
-          node[i].is(Syntax::kIndex) || (node[i].is(Syntax::kName) && is_fresh(node[targets]));
-      link(shared_with(node[i]), shared_with(node[targets]), only_holds);
-      if (targets > 1) link(target_names(node[i]), target_names(node[(i + 1) % targets]), false);
-    }
-    return true;
-  });
-  return links;
-}
-
-/// Adds the names through which a change to `object`, or with `deep` to its items, can be seen.
-void ChangeFinder::add_owners(const SyntaxNode& object, bool deep, const Links& links,
-                              Identifiers& names) {
-  std::vector<std::pair<std::string, bool>> pending;
-  for (const std::string& name : shared_with(object))
-    pending.emplace_back(name, deep || !object.is(Syntax::kName));
-  std::set<std::pair<std::string, bool>> seen;
-  while (!pending.empty()) {
-    const auto [name, inside] = pending.back();
-    pending.pop_back();
-    if (!seen.emplace(name, inside).second) continue;
-    names.insert(name);
-    for (auto [link, end] = links.equal_range(name); link != end; ++link) {
-      if (link->second.only_holds && !inside) continue;
-      for (const std::string& source : link->second.sources) pending.emplace_back(source, true);
-    }
+void ChangeFinder::note_import(const SyntaxNode& alias) {
+  const std::string& path = alias[0].text;
+  imported_.insert(alias.text);
+  if (!is_among(path.substr(0, path.find('.')), kReadingModules) ||
+      is_among(path.substr(path.rfind('.') + 1), kChangingFunctions)) {
+    foreign_.insert(alias.text);
   }
 }
 
-NameChanges ChangeFinder::changes_in(const SyntaxNode& code, const Links& links) {
-  NameChanges changes;
-  const auto mutate = [&](const SyntaxNode& object) {
-    add_owners(object, false, links, changes.mutated);
-  };
-  const auto assign = [&](const SyntaxNode& target) {
-    walk(target, [&](const SyntaxNode& part) {
-      const bool is_item = part.is(Syntax::kIndex) || part.is(Syntax::kAttribute);
-      if (is_item) mutate(part[0]);
-      return !is_item;
+bool ChangeFinder::passes_changing_function(const SyntaxNode& module) {
+  const auto changes_arguments = [&](const SyntaxNode& function) {
+    return std::ranges::any_of(changes_of(function).mutated, [&](const auto& owner) {
+      return has_parameter(function, owner.first);
     });
   };
+  bool found = false;
+  std::set<const SyntaxNode*> callees;
+  walk(module, [&](const SyntaxNode& node) {
+    if (node.is(Syntax::kCall)) callees.insert(&node[0]);
+    if (node.is(Syntax::kLambda)) found = found || changes_arguments(node);
+    if (callees.contains(&node) || !(node.is(Syntax::kName) || node.is(Syntax::kAttribute)))
+      return !found;
+    found = found || is_unbound_method(node) || is_among(node.text, kChangingFunctions);
+    for (auto [entry, end] = functions_.equal_range(node.text); entry != end; ++entry)
+      found = found || changes_arguments(*entry->second);
+    return !found;
+  });
+  return found;
+}
+
+NameChanges ChangeFinder::changed_by(const SyntaxNode& statement) {
+  NameChanges changes = changes_in(statement, aliases_);
+  changes.bound.merge(bound_names(statement));
+  for (const auto& [name, inside] : changes.mutated) {
+    if (is_among(name, kNamespaces)) changes.bound.emplace(kAnyName);
+  }
+  const auto is_immutable = [&](const auto& owner) { return immutable_.contains(owner.first); };
+  std::erase_if(changes.mutated, is_immutable);
+  std::erase_if(changes.doubted, is_immutable);
+  return changes;
+}
+
+NameChanges ChangeFinder::changes_in(const SyntaxNode& code, const Aliases& aliases) {
+  NameChanges changes;
   walk(code, [&](const SyntaxNode& node) {
-    for (std::size_t i = 0; node.is(Syntax::kAssign) && i + 1 < node.size(); ++i) assign(node[i]);
-    if (node.is(Syntax::kAugmented) || node.is(Syntax::kDelete)) assign(node[0]);
-    if (node.is(Syntax::kAugmented) && node[0].is(Syntax::kName) &&
-        (node.text == "*" || !node[1].is(Syntax::kInt)))
-      mutate(node[0]);
-    if (node.is(Syntax::kAttribute) && is_among(kChangingMethods, node)) mutate(node[0]);
+    for (std::size_t i = 0; node.is(Syntax::kAssign) && i + 1 < node.size(); ++i)
+      add_target(node[i], aliases, changes);
+    if (node.is(Syntax::kAugmented) || node.is(Syntax::kDelete) || node.is(Syntax::kFor))
+      add_target(node[0], aliases, changes);
+    const bool may_extend =
+        node.is(Syntax::kAugmented) && (node.text == "*" || !node[1].is(Syntax::kInt));
+    if (may_extend || is_changing_method(node)) {
+      const bool is_doubtful =
+          may_extend && !node[0].is(Syntax::kName) && !node[1].is(Syntax::kList);
+      add_all(is_doubtful ? changes.doubted : changes.mutated, aliases.owners(node[0], false));
+    }
     if (node.is(Syntax::kGlobal)) changes.bound.merge(target_names(node));
-    if (node.is(Syntax::kName)) add_use(node.text, nullptr, links, changes);
-    if (node.is(Syntax::kCall) && node[0].is(Syntax::kName))
-      add_use(node[0].text, &node, links, changes);
-    if (node.is(Syntax::kCall) && node[0].text == "shuffle" && node.size() > 1) mutate(node[1]);
-    return is_in_same_scope(node);
+    if (node.is(Syntax::kName) && volatile_.contains(node.text)) changes.doubted[node.text] = true;
+    if (node.is(Syntax::kName) || node.is(Syntax::kAttribute))
+      add_use(node.text, nullptr, aliases, changes);
+    if (node.is(Syntax::kCall)) {
+      add_use(node[0].text, &node, aliases, changes);
+      add_call(node, aliases, changes);
+    }
+    return !node.is(Syntax::kFunction);
   });
   return changes;
 }
 
-/// Adds what the functions of that name change outside of themselves, and of the arguments of
-/// `call`.
-void ChangeFinder::add_use(const std::string& function, const SyntaxNode* call, const Links& links,
-                           NameChanges& changes) {
+void ChangeFinder::add_target(const SyntaxNode& target, const Aliases& aliases,
+                              NameChanges& changes) const {
+  walk(target, [&](const SyntaxNode& part) {
+    if (!part.is(Syntax::kIndex) && !part.is(Syntax::kAttribute)) return true;
+    add_all(changes.mutated, aliases.owners(part[0], false));
+    if (part.is(Syntax::kAttribute) && imported_.contains(part[0].text))
+      changes.bound.insert(part[0].text);
+    return false;
+  });
+}
+
+/// Adds what a call may change, if the function is not the script's own or cannot be told.
+void ChangeFinder::add_call(const SyntaxNode& call, const Aliases& aliases,
+                            NameChanges& changes) const {
+  const SyntaxNode& callee = call[0];
+  if (callee.is(Syntax::kName) && callee.text == "exec") changes.bound.emplace(kAnyName);
+  if (call.size() > 1 && (is_among(callee.text, kChangingFunctions) || is_unbound_method(callee)))
+    add_all(changes.mutated, aliases.owners(call[1], false));
+  const bool is_foreign =
+      std::ranges::any_of(aliases.owners(callee, false),
+                          [&](const auto& owner) { return foreign_.contains(owner.first); });
+  const bool may_call_any =
+      has_indirect_changes_ && !is_among(callee.text, kReadingFunctions) &&
+      !(callee.is(Syntax::kAttribute) && imported_.contains(callee[0].text)) &&
+      !is_changing_method(callee) && !functions_.contains(callee.text);
+  for (std::size_t i = 1; i < call.size() && (is_foreign || may_call_any); ++i)
+    add_all(changes.doubted, aliases.owners(call[i], true));
+}
+
+/// Adds what the script's functions of that name change outside of themselves, and of the
+/// arguments of `call`.
+void ChangeFinder::add_use(const std::string& function, const SyntaxNode* call,
+                           const Aliases& aliases, NameChanges& changes) {
   if (const auto found = callables_.find(function); found != callables_.end())
-    add_all(changes, found->second);
+    add_changes(changes, found->second);
   for (auto [entry, end] = functions_.equal_range(function); entry != end; ++entry) {
-    const NameChanges& inner = changes_of(*entry->second);
+    const SyntaxNode& callee = *entry->second;
+    const NameChanges& inner = changes_of(callee);
     changes.bound.insert(inner.bound.begin(), inner.bound.end());
-    const std::vector<SyntaxNode>& parameters = (*entry->second)[0].children;
-    for (const std::string& name : inner.mutated) {
-      const auto place = static_cast<std::size_t>(
-          std::ranges::find(parameters, name, &SyntaxNode::text) - parameters.begin());
-      if (place == parameters.size())
-        add_owners({.kind = Syntax::kName, .text = name}, false, links, changes.mutated);
-      for (std::size_t i = 1; call != nullptr && place < parameters.size() && i < call->size();
-           ++i) {
-        const SyntaxNode& argument = (*call)[i];
-        if (argument.is(Syntax::kKeyword) ? argument.text == name : i == place + 1)
-          add_owners(argument, true, links, changes.mutated);
+    for (const auto set : {&NameChanges::mutated, &NameChanges::doubted}) {
+      for (const auto& [name, deep] : inner.*set) {
+        const auto parameter = std::ranges::find(callee[0].children, name, &SyntaxNode::text);
+        const bool is_outer = parameter == callee[0].children.end();
+        add_all(changes.*set, is_outer ? aliases.owners({.kind = Syntax::kName, .text = name}, deep)
+                                       : aliases.owners((*parameter)[0], deep));
+        if (!is_outer && call != nullptr)
+          add_all(changes.*set, argument_owners(callee, name, deep, *call, aliases));
       }
     }
   }
@@ -217,11 +269,12 @@ const NameChanges& ChangeFinder::changes_of(const SyntaxNode& function) {
   const auto [known, added] = known_.try_emplace(&function);
   if (!added || depth_ == kMaxCallDepth) return known->second;
   ++depth_;
-  NameChanges changes = changes_in(function[1], links_in(function[1]));
+  NameChanges changes = changes_in(function[1], Aliases(function[1], players_));
   --depth_;
   for (const std::string& local : local_names(function)) {
-    if (std::ranges::count(function[0].children, local, &SyntaxNode::text) == 0)
-      changes.mutated.erase(local);
+    if (has_parameter(function, local)) continue;
+    changes.mutated.erase(local);
+    changes.doubted.erase(local);
   }
   return known->second = std::move(changes);
 }

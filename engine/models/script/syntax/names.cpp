@@ -68,7 +68,7 @@ Identifiers local_names(const SyntaxNode& scope) {
     if (node.is(Syntax::kNonlocal) || node.is(Syntax::kGlobal)) {
       for (const SyntaxNode& name : node.children) names.erase(name.text);
     }
-    return !node.is(Syntax::kFunction) && !node.is(Syntax::kClass);
+    return !is_definition(node);
   });
   return names;
 }

@@ -10,6 +10,10 @@ namespace oddsmith::script {
 
 using Identifiers = std::set<std::string, std::less<>>;
 
+inline bool is_definition(const SyntaxNode& node) {
+  return node.is(Syntax::kFunction) || node.is(Syntax::kClass);
+}
+
 /// Calls `visit` for the node and all below it, but not below a node for which it returns false.
 void walk(const SyntaxNode& node, const std::function<bool(const SyntaxNode&)>& visit);
 

@@ -29,7 +29,9 @@ template <typename T>
 void reserve_more(std::vector<T>& vector, std::size_t more) {
   if (vector.size() + more <= vector.capacity()) return;
   std::vector<T> larger;
-  larger.reserve(std::max(vector.size() + more, 2 * vector.capacity()));
+  // Copying costs time, and room that is not used costs only addresses, which may have a limit too.
+  const std::size_t growth = vector.capacity() * sizeof(T) < (std::size_t{32} << 20) ? 4 : 2;
+  larger.reserve(std::max(vector.size() + more, growth * vector.capacity()));
   prefer_huge_pages(larger.data(), larger.capacity() * sizeof(T));
   constexpr std::size_t kPiece = (std::size_t{4} << 20) / sizeof(T);
   for (std::size_t done = 0; done < vector.size(); done += kPiece) {

@@ -112,13 +112,15 @@ std::unique_ptr<Walker> MethodChoice::walker_on(CachedShape& known, Inputs input
 
 const StateGraph* MethodChoice::played_graph(CachedShape& known, Inputs inputs,
                                              const Weights& weights, const ResultRow& row) const {
-  if (!known.played || !std::ranges::equal(known.played->inputs, inputs)) {
+  const bool is_fixed = known.shape.slots.is_fixed();
+  if (!known.played || !(is_fixed || std::ranges::equal(known.played->inputs, inputs))) {
     known.played.reset();
     BestPlay best = find_best_play(known.shape.graph, weights, options_.exact);
     std::vector<double>().swap(best.values);
     known.played = {{inputs.begin(), inputs.end()}, {}, best.accuracy};
     if (best.accuracy.converged)
       known.played->graph = follow_from_start(known.shape.graph, std::move(best.policy));
+    if (is_fixed) shapes_.drop_unplayed_moves(known);
   }
   if (known.played->accuracy.converged) return &known.played->graph;
   row.mark(Status::kNotConverged,

@@ -10,7 +10,7 @@ constexpr std::size_t kEdgesKept = 2'000'000;
 /// dozens of them would only push the one in hand out of the processor's cache.
 bool is_disposable(const CachedShape& known) {
   constexpr std::size_t kFewEdges = 10'000;
-  return known.numbered && known.shape.slots.is_fixed() &&
+  return known.numbered && known.shape.slots.is_fixed() && !known.played &&
          known.shape.graph.edges.size() < kFewEdges;
 }
 
@@ -67,6 +67,7 @@ CachedShape& ShapeCache::find(const std::shared_ptr<const Variant>& variant, Inp
   CachedShape& known = newest_.front();
   if (known.variant != variant) known.variant = variant;
   known.limits = limits;
+  known.played.reset();
   const Point point = variant->point(inputs);
   known.numbered = !limits.turns && variant->model->number_states(point, limits, known.shape);
   if (!known.numbered && !copy_tried_shape(known, inputs, scratch_)) explore_into(known, point);
@@ -78,10 +79,16 @@ void ShapeCache::keep() {
   if (std::exchange(newest_was_returned_, false)) kept_.splice(kept_.begin(), newest_);
 }
 
+void ShapeCache::drop_unplayed_moves(CachedShape& known) const {
+  std::vector<Edge>& edges = known.shape.graph.edges;
+  if (!keeps_unplayed_moves_ && edges.size() > kEdgesKept) std::vector<Edge>().swap(edges);
+}
+
 void ShapeCache::make_room() {
   std::size_t shapes = 0, edges = 0;
   kept_.remove_if([&](const CachedShape& known) {
-    edges += known.shape.graph.edges.size() + known.shape.slots.tape().steps().size();
+    const std::vector<std::uint32_t>& rows = known.shape.graph.first_edge;
+    edges += (rows.empty() ? 0 : rows.back()) + known.shape.slots.tape().steps().size();
     return ++shapes >= kShapesKept || edges > kEdgesKept;
   });
 }

@@ -39,6 +39,9 @@ class ShapeCache {
                     const ExploreOptions& limits);
   /// Keeps the shape that `find` returned last.
   void keep();
+  /// Frees the edges of a large shape whose best play serves all its points, unless told not to.
+  void drop_unplayed_moves(CachedShape& known) const;
+  void keep_unplayed_moves() { keeps_unplayed_moves_ = true; }
 
  private:
   bool serves(const CachedShape& known, const Variant& variant, Inputs inputs,
@@ -49,6 +52,7 @@ class ShapeCache {
   /// One shape, whose memory is used again and again when no shape serves two points.
   std::list<CachedShape> newest_;
   bool newest_was_returned_ = false;
+  bool keeps_unplayed_moves_ = false;
   Weights scratch_;
 };
 

@@ -20,6 +20,7 @@ void Expander::expand(const StateGraph& graph, std::size_t first, std::size_t la
   chunk.expander = this;
   state_.resize(graph.states.width());
   for (std::size_t s = first; s < last && !chunk.stopped_early; ++s) {
+    if (rules_.expand_packed(graph.states, state_id(s), chunk)) continue;
     graph.states.read(state_id(s), state_);
     moves_.clear();
     try {
@@ -37,10 +38,8 @@ bool Expander::add_moves(const StateGraph& graph, ExpandedChunk& chunk) {
   CHECK(graph.has_choices() || moves_.option_count() <= 1);
   const StateLayout& layout = graph.states.layout();
   const std::size_t before = chunk.slots.size();
-  const std::size_t needed = (before + moves_.size()) * layout.words();
-  if (needed > chunk.packed.size()) chunk.packed.resize(2 * needed);
   for (std::size_t m = 0; m < moves_.size(); ++m) {
-    if (!layout.pack(moves_.target(m), &chunk.packed[(before + m) * layout.words()])) return false;
+    if (!layout.pack(moves_.target(m), chunk.room_for(before + m, layout.words()))) return false;
   }
   for (std::size_t m = 0; m < moves_.size(); ++m) chunk.slots.push_back(moves_.slot(m));
   const std::size_t options = graph.has_choices() ? moves_.option_count() : 1;

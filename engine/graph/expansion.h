@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "graph/packed_moves.h"
 #include "graph/rules.h"
 #include "graph/state_graph.h"
 
@@ -11,19 +12,9 @@ namespace oddsmith {
 
 class Expander;
 
-/// The moves of consecutive states of a graph, whose targets may have no numbers yet.
-struct ExpandedChunk {
-  struct Expanded {
-    EndingId ending;
-    bool is_opponents;
-    std::uint32_t options;
-  };
-
-  std::vector<Expanded> states;
-  std::vector<std::uint32_t> option_ends;  ///< By option: the moves up to its last.
-  std::vector<SlotId> slots;               ///< By move, as numbered by `expander`.
-  std::vector<std::uint64_t> packed;       ///< By move: its target, in the table's layout.
-  std::vector<StateId> targets;            ///< By move: kUnnumbered until it is looked up.
+/// Moves whose targets may have no numbers yet. The slots are as numbered by `expander`.
+struct ExpandedChunk : PackedMoves {
+  std::vector<StateId> targets;  ///< By move: kUnnumbered until it is looked up.
   /// The next state threw an exception, or has a target that does not fit the layout.
   bool stopped_early = false;
   Expander* expander = nullptr;

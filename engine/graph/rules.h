@@ -11,6 +11,9 @@
 
 namespace oddsmith {
 
+class StateTable;
+struct PackedMoves;
+
 /// What can happen in one state: an ending, or options that are each a lottery over next states.
 /// Where there is no choice, `add` may be called without `option`.
 class Moves {
@@ -104,6 +107,12 @@ class Rules {
   virtual std::vector<std::int64_t> start() const = 0;
   /// Fills `moves`, which is empty. A move of chance 0 is left out. May throw InputError.
   virtual void expand(State from, Moves& moves) = 0;
+  /// Adds a state to `moves` in a quicker way, if the rules have one. If this gives false they are
+  /// as they were, and `expand` must be asked.
+  virtual bool expand_packed(const StateTable& /*states*/, StateId /*from*/,
+                             PackedMoves& /*moves*/) {
+    return false;
+  }
   virtual std::vector<NamedValue> named_values(State state) const;
   /// The named values, unless the family has better words.
   virtual std::string describe(State state) const;

@@ -35,10 +35,21 @@ class StateLayout {
     return excess == 0;
   }
 
+  void unpack(const std::uint64_t* words, std::int64_t* state) const {
+    for (const Field& field : fields_) *state++ = field.value_in(words);
+  }
+
+  /// Changes one variable of a packed state. Returns false, with `words` spoilt, if it does not
+  /// fit.
+  bool set(std::uint64_t* words, std::size_t variable, std::int64_t value) const {
+    const Field field = fields_[variable];
+    const std::uint64_t offset = static_cast<std::uint64_t>(value) - field.lowest;
+    words[field.word] = (words[field.word] & ~(field.mask << field.shift)) | offset << field.shift;
+    return offset <= field.mask;
+  }
+
   std::int64_t value(const std::uint64_t* words, std::size_t variable) const {
-    const Field& field = fields_[variable];
-    return static_cast<std::int64_t>(field.lowest +
-                                     (words[field.word] >> field.shift & field.mask));
+    return fields_[variable].value_in(words);
   }
 
   /// A layout in which `state` fits, as well as all that fit in this one.
@@ -53,6 +64,10 @@ class StateLayout {
     std::uint32_t word = 0;
     std::uint8_t shift = 0;
     bool starts_word = false;  ///< Never true of the first field.
+
+    std::int64_t value_in(const std::uint64_t* words) const {
+      return static_cast<std::int64_t>(lowest + (words[word] >> shift & mask));
+    }
   };
 
   std::vector<Field> fields_;

@@ -46,8 +46,7 @@ std::optional<StateId> StateTable::find(State state) const {
 }
 
 void StateTable::read(StateId state, std::span<std::int64_t> into) const {
-  const std::uint64_t* words = words_of(index(state));
-  for (std::size_t v = 0; v < width(); ++v) into[v] = layout_.value(words, v);
+  layout_.unpack(words_of(index(state)), into.data());
 }
 
 std::vector<std::int64_t> StateTable::at(StateId state) const {

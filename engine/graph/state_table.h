@@ -35,6 +35,9 @@ class StateTable {
   // Many states at once, so that their cache misses overlap. `packed` holds a state in `layout()`
   // for each of `numbers`. Only the numbers that are kUnnumbered are filled in.
   const StateLayout& layout() const { return layout_; }
+  const std::uint64_t* words_of(std::size_t state) const {
+    return words_.data() + state * layout_.words();
+  }
   void find_packed(std::span<const std::uint64_t> packed, std::span<StateId> numbers) const;
   void insert_packed(std::span<const std::uint64_t> packed, std::span<StateId> numbers);
 
@@ -44,9 +47,6 @@ class StateTable {
   void drop_index();
 
  private:
-  const std::uint64_t* words_of(std::size_t state) const {
-    return words_.data() + state * layout_.words();
-  }
   std::uint64_t hash_of(const std::uint64_t* words) const;
   std::size_t bucket_of(const std::uint64_t* words, std::uint64_t hash) const;
   StateId find_hashed(const std::uint64_t* words, std::uint64_t hash) const;

@@ -8,6 +8,7 @@
 #include "program/captions.h"
 #include "program/chance_source.h"
 #include "program/machine.h"
+#include "program/native/pass_code.h"
 
 namespace oddsmith::program {
 namespace {
@@ -329,7 +330,8 @@ class Sampler::Player {
 
 Executable::Executable(std::shared_ptr<const Program> program)
     : program_(std::move(program)),
-      bytecode_(std::make_shared<const Bytecode>(compile(*program_))) {}
+      bytecode_(std::make_shared<const Bytecode>(compile(*program_))),
+      pass_code_(std::make_shared<native::LazyPassCode>()) {}
 
 Sampler::Sampler(const Executable& executable, Inputs inputs, double max_turns,
                  std::stop_token stop)

@@ -8,6 +8,10 @@
 #include "program/game_random.h"
 #include "program/program.h"
 
+namespace oddsmith::native {
+class LazyPassCode;
+}
+
 namespace oddsmith::program {
 
 struct Bytecode;
@@ -20,10 +24,12 @@ class Executable {
 
   const Program& program() const { return *program_; }
   const Bytecode& bytecode() const { return *bytecode_; }
+  native::LazyPassCode& pass_code() const { return *pass_code_; }
 
  private:
   std::shared_ptr<const Program> program_;
   std::shared_ptr<const Bytecode> bytecode_;
+  std::shared_ptr<native::LazyPassCode> pass_code_;
 };
 
 /// How one game went.

@@ -112,6 +112,7 @@ void measure_solver(const Study& study, Measurement& measured) {
   Evaluator evaluator(study);
   evaluator.solve_starts_apart();
   ShapeCache& shapes = evaluator.shapes();
+  shapes.keep_unplayed_moves();
   ResultBlock block;
   const auto solve = [&](const Points& points) { block = evaluator.solve(points); };
   const Points first = study.grid().points(0, 1);

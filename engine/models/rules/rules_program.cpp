@@ -101,17 +101,29 @@ class RulesWriter {
     return out_.read(found);
   }
 
+  /// The rule of option n is the one before which n others apply.
   Expression chosen_rule() {
-    const Expression options =
-        out_.produce(Action::kNewList, program::list_type({program::int_type()}));
-    for (std::size_t number = 0; number < book_.rules.size(); ++number) {
-      out_.branch(lowering_.truth(book_.rules[number].when), [&] {
-        out_.act(Action::kAppend, {options, position_literal(number)});
+    std::vector<Expression> applying;  // By rule: those up to it.
+    const VariableId count = out_.variable(program::int_type());
+    out_.assign(count, int_literal(0));
+    for (const Rule& rule : book_.rules) {
+      out_.branch(lowering_.truth(rule.when), [&] {
+        out_.assign(count, operate(Operation::kAdd, {out_.read(count), int_literal(1)}));
       });
+      applying.push_back(out_.hold(out_.read(count)));
     }
-    const Expression count = operate(Operation::kLength, {options});
-    const Expression option = draw(Action::kChoose, {count, lowering_.truth(book_.opponent)});
-    return out_.hold(program::get(options, option));
+    const Expression option =
+        draw(Action::kChoose, {out_.read(count), lowering_.truth(book_.opponent)});
+    return out_.hold(rule_of(option, applying, 0));
+  }
+
+  static Expression rule_of(const Expression& option, std::span<const Expression> applying,
+                            std::size_t first) {
+    if (applying.size() == 1) return position_literal(first);
+    const std::size_t half = applying.size() / 2;
+    return operate(Operation::kSelect, {operate(Operation::kLess, {option, applying[half - 1]}),
+                                        rule_of(option, applying.first(half), first),
+                                        rule_of(option, applying.subspan(half), first + half)});
   }
 
   /// The notes tell what was drawn, so the draw itself says nothing.

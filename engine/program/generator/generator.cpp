@@ -1,14 +1,28 @@
 #include "program/generator.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "base/stopwatch.h"
 #include "base/text.h"
 #include "program/captions.h"
 #include "program/generator/move_finder.h"
+#include "program/generator/native_moves.h"
 #include "program/generator/start_inputs.h"
 
 namespace oddsmith::program {
 namespace {
+
+constexpr std::size_t kStatesBetweenOffers = 256;
+
+/// Whether the register only ever gets one list, which never changes.
+bool is_always_the_same(const Bytecode& bytecode, Register list) {
+  if (bytecode.is_invariant[list]) return true;
+  const auto sets = [&](const Instruction& i) { return has_destination(i.op) && i.a == list; };
+  const auto first = std::ranges::find_if(bytecode.code, sets);
+  return std::ranges::count_if(bytecode.code, sets) == 1 && first->op == Opcode::kMove &&
+         bytecode.is_invariant[first->b];
+}
 
 class Generator final : public Rules {
  public:
@@ -49,6 +63,11 @@ class Generator final : public Rules {
     } catch (const Fault& fault) {
       throw InputError(executable_.bytecode().location(0), "{}", fault.what());
     }
+  }
+
+  bool expand_packed(const StateTable& states, StateId from, PackedMoves& moves) override {
+    if (!native_ && interpreted_states_++ % kStatesBetweenOffers == 0) ask_for_native_code();
+    return native_ && native_->expand(states, from, moves);
   }
 
   std::vector<NamedValue> named_values(State state) const override {
@@ -121,6 +140,15 @@ class Generator final : public Rules {
  private:
   const Program& program() const { return executable_.program(); }
 
+  void ask_for_native_code() {
+    if (!program().moves_are_passes || slots().tape().for_fractions()) return;
+    const double seconds = std::exchange(since_offer_, {}).seconds();
+    if (const native::PassCode* code = executable_.pass_code().after(seconds, game_.bytecode)) {
+      first_row();
+      native_.emplace(*code, game_, slots());
+    }
+  }
+
   /// Nothing is played until it is needed, since rules are also made just for their traits.
   const std::vector<Word>& first_row() const {
     if (first_row_.empty()) first_row_ = finder_.first_row(point_.inputs);
@@ -146,8 +174,9 @@ class Generator final : public Rules {
     const std::optional<Caption>& caption = game_.bytecode.statement(game_.machine.pc).caption;
     return game_.machine.instruction().op == Opcode::kChoose && caption &&
            std::ranges::any_of(caption->variables, [&](VariableId shown) {
-             return program().variables[index(shown)].is_list() &&
-                    is_state(static_cast<Register>(shown));
+             const auto list = static_cast<Register>(shown);
+             return program().variables[index(shown)].is_list() && is_state(list) &&
+                    !is_always_the_same(game_.bytecode, list);
            });
   }
 
@@ -168,6 +197,9 @@ class Generator final : public Rules {
   mutable PausedGame game_;
   mutable MoveFinder finder_;
   mutable std::vector<Word> first_row_;
+  std::optional<NativeMoves> native_;
+  std::size_t interpreted_states_ = 0;
+  Stopwatch since_offer_;
 };
 
 }  // namespace

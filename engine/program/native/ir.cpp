@@ -282,7 +282,9 @@ void IrWriter::scatter(const IrValue& value, const std::string& base, IrType uni
 
 std::string IrWriter::slot(std::string_view type, std::string_view initial) {
   std::string name = fmt::format("%s{}", next_name_++);
-  slots_.push_back(fmt::format("{0} = alloca {1}\nstore {1} {2}, {1}* {0}\n", name, type, initial));
+  slots_.push_back(fmt::format("{} = alloca {}\n", name, type));
+  if (initial != "undef")
+    slots_.back() += fmt::format("store {0} {1}, {0}* {2}\n", type, initial, name);
   return name;
 }
 

@@ -1,6 +1,7 @@
 #include "program/native/machine_code.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/IRReader.h>
@@ -8,9 +9,12 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <sys/mman.h>
 
+#include <bit>
 #include <cstdlib>
+#include <span>
 
 #include "base/error.h"
+#include "base/large_vector.h"
 #include "base/simd.h"
 
 /// A function of LLVM's C API, with the type that its header gives it.
@@ -52,6 +56,24 @@ void* llvm_symbol(const std::string& name) {
   return symbol;
 }
 
+/// LLVM's code and constants would count as tens of megabytes of the job's memory. They are mapped
+/// from its file, and so come back when they are needed again.
+void release_llvm_pages() {
+  link_map* library = nullptr;
+  if (dlinfo(llvm_library(), RTLD_DI_LINKMAP, &library) != 0) return;
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, std::size_t /*size*/, void* wanted) {
+        if (object->dlpi_addr != static_cast<link_map*>(wanted)->l_addr) return 0;
+        for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+          if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) == 0)
+            release_pages(std::bit_cast<void*>(object->dlpi_addr + segment.p_vaddr),
+                          segment.p_filesz);
+        }
+        return 1;
+      },
+      library);
+}
+
 /// Copies and frees a text that LLVM made.
 std::string taken(char* message) {
   const std::unique_ptr<char, void (*)(char*)> owner(message, LLVM(DisposeMessage));
@@ -86,7 +108,7 @@ void register_target() {
 }
 
 /// This very processor, less the instructions that `unit` leaves out.
-LLVMTargetMachineRef target_machine(VectorUnit unit) {
+LLVMTargetMachineRef target_machine(VectorUnit unit, Optimization level) {
   const std::string triple = taken(LLVM(GetDefaultTargetTriple)());
   std::string features = taken(LLVM(GetHostCPUFeatures)());
   std::string processor = taken(LLVM(GetHostCPUName)());
@@ -100,8 +122,10 @@ LLVMTargetMachineRef target_machine(VectorUnit unit) {
   if (LLVM(GetTargetFromTriple)(triple.c_str(), &target, &message) != 0) {
     throw NoNativeCode("LLVM does not know this processor: " + taken(message));
   }
-  return LLVM(CreateTargetMachine)(target, triple.c_str(), processor.c_str(), features.c_str(),
-                                   LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
+  return LLVM(CreateTargetMachine)(
+      target, triple.c_str(), processor.c_str(), features.c_str(),
+      level == Optimization::kLeast ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault, LLVMRelocPIC,
+      LLVMCodeModelSmall);
 }
 
 LLVMModuleRef parsed(LLVMContextRef context, std::string_view ir) {
@@ -117,7 +141,8 @@ LLVMModuleRef parsed(LLVMContextRef context, std::string_view ir) {
 }
 
 /// From LLVM 18 on, instcombine aborts if one round is not enough, unless it is told not to.
-std::string passes() {
+std::string passes(Optimization level) {
+  if (level == Optimization::kLeast) return "function(mem2reg,simplifycfg,early-cse)";
   unsigned major = 0;
   // LLVM 16 added this function.
   if (void* const version = dlsym(llvm_library(), "LLVMGetVersion")) {
@@ -126,8 +151,8 @@ std::string passes() {
   return fmt::format(kPasses, major >= 18 ? "instcombine<no-verify-fixpoint>" : "instcombine");
 }
 
-LLVMMemoryBufferRef object_file(std::string_view ir, VectorUnit unit) {
-  const auto machine = owned(target_machine(unit), LLVM(DisposeTargetMachine));
+LLVMMemoryBufferRef object_file(std::string_view ir, VectorUnit unit, Optimization level) {
+  const auto machine = owned(target_machine(unit, level), LLVM(DisposeTargetMachine));
   const auto context = owned(LLVM(ContextCreate)(), LLVM(ContextDispose));
   LLVMModuleRef module = parsed(context.get(), ir);  // The context owns it.
   const auto layout = owned(LLVM(CreateTargetDataLayout)(machine.get()), LLVM(DisposeTargetData));
@@ -135,7 +160,7 @@ LLVMMemoryBufferRef object_file(std::string_view ir, VectorUnit unit) {
   LLVM(SetTarget)(module, taken(LLVM(GetTargetMachineTriple)(machine.get())).c_str());
 
   const auto options = owned(LLVM(CreatePassBuilderOptions)(), LLVM(DisposePassBuilderOptions));
-  throw_if(LLVM(RunPasses)(module, passes().c_str(), machine.get(), options.get()));
+  throw_if(LLVM(RunPasses)(module, passes(level).c_str(), machine.get(), options.get()));
   LLVMMemoryBufferRef object = nullptr;
   char* message = nullptr;
   const auto emit = LLVM(TargetMachineEmitToMemoryBuffer);
@@ -181,12 +206,13 @@ VectorUnit vector_unit_in_use() {
   return set == "AVX2" ? VectorUnit::kAvx2 : VectorUnit::kNone;
 }
 
-MachineCode::MachineCode(std::string_view ir, VectorUnit unit) {
+MachineCode::MachineCode(std::string_view ir, VectorUnit unit, Optimization level) {
   require_executable_memory();
   register_target();
   const auto linker = std::make_shared<Linker>();
-  address_ = linker->load(object_file(ir, unit));
+  address_ = linker->load(object_file(ir, unit, level));
   jit_ = linker;
+  release_llvm_pages();
 }
 
 }  // namespace oddsmith::native

@@ -21,13 +21,16 @@ enum class VectorUnit : std::uint8_t { kNone, kAvx2, kAvx512 };
 /// As `--simd` and the processor have it.
 VectorUnit vector_unit_in_use();
 
+/// How hard LLVM tries.
+enum class Optimization : std::uint8_t { kLeast, kUsual };
+
 /// One function, compiled from the text of LLVM's intermediate representation (IR) and loaded.
 /// The first one loads LLVM itself, so a job that compiles nothing never pays for that. The
 /// environment variable ODDSMITH_LLVM names another LLVM library than that of the build.
 class MachineCode {
  public:
   /// `ir` defines the function `@play`. Throws NoNativeCode.
-  MachineCode(std::string_view ir, VectorUnit unit);
+  MachineCode(std::string_view ir, VectorUnit unit, Optimization level = Optimization::kUsual);
 
   template <typename Function>
   Function* entry() const {

@@ -37,11 +37,6 @@ std::optional<WayToPlay> way_of_process;
 std::mutex refusal_mutex;
 std::optional<std::string> refusal;
 
-void note_refusal(std::string reason) {
-  const std::scoped_lock lock(refusal_mutex);
-  refusal = std::move(reason);
-}
-
 }  // namespace
 
 /// The time that some games have taken.
@@ -123,7 +118,7 @@ class TieredPlayer::Tiers {
       if (update_terms(batch)) compile();
       if (way_ == WayToPlay::kAuto) review(batch);
     } catch (const NoNativeCode& reason) {
-      note_refusal(reason.what());
+      note_native_code_refusal(reason.what());
       way_ = WayToPlay::kInterpreter;
       kernels_ = {};
     }
@@ -189,8 +184,8 @@ class TieredPlayer::Tiers {
       return std::make_shared<const Kernel>(executable_, terms, vector_unit_in_use(), on_lanes);
     } catch (const Unsuited& reason) {
       if (!on_lanes || (way_ == WayToPlay::kLanes && !terms.holds_wholes_as_ints)) {
-        note_refusal(fmt::format("the game gets no {}, as {}", on_lanes ? "lanes" : "native code",
-                                 reason.what()));
+        note_native_code_refusal(fmt::format("the game gets no {}, as {}",
+                                             on_lanes ? "lanes" : "native code", reason.what()));
       }
       return nullptr;
     }
@@ -264,6 +259,11 @@ class TieredPlayer::Tiers {
   Pace native_;       ///< With the time of the games that it gave up.
   Pace given_up_;     ///< That time alone.
 };
+
+void note_native_code_refusal(std::string reason) {
+  const std::scoped_lock lock(refusal_mutex);
+  refusal = std::move(reason);
+}
 
 std::optional<std::string> native_code_refusal() {
   const std::scoped_lock lock(refusal_mutex);

@@ -27,6 +27,7 @@ void use_way_to_play(WayToPlay way);
 
 /// Why some job of this process had to do without the native code that it wanted, if one had.
 std::optional<std::string> native_code_refusal();
+void note_native_code_refusal(std::string reason);
 
 using GameSink = std::function<void(const program::PlayedGame&)>;
 

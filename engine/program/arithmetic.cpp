@@ -127,6 +127,12 @@ std::optional<Word> on_two_reals(Operation operation, double a, double b) {
     case kSqrt: return real_word(std::sqrt(a), a < 0);
     case kLog: return real_word(std::log(a), a <= 0);
     case kExp: return finite_word(std::exp(a), a);
+    case kLog2: return real_word(std::log2(a), a <= 0);
+    case kLog10: return real_word(std::log10(a), a <= 0);
+    case kSin: return real_word(std::sin(a), std::isinf(a));
+    case kCos: return real_word(std::cos(a), std::isinf(a));
+    case kTanh: return real_word(std::tanh(a));
+    case kAtan: return real_word(std::atan(a));
     case kRealFloor: return real_word(std::floor(a));
     case kFloor: return whole_word(std::floor(a));
     case kCeil: return whole_word(std::ceil(a));
@@ -183,10 +189,11 @@ std::string arithmetic_fault(Operation operation, bool on_reals, Word a, Word b)
 
 std::string_view symbol_of(Operation operation) {
   static constexpr std::array<std::string_view, static_cast<std::size_t>(kGet) + 1> kSymbols{
-      "literal", "input", "variable", "table", "-",     "abs",  "+",     "-",     "*",   "//",
-      "%",       "**",    "min",      "max",   "<",     "<=",   "==",    "!=",    "&",   "|",
-      "^",       "<<",    ">>",       "not",   "and",   "or",   "if",    "float", "/",   "sqrt",
-      "log",     "exp",   "round",    "floor", "floor", "ceil", "round", "int",   "len", "get"};
+      "literal", "input", "variable", "table", "-",   "abs", "+",    "-",     "*",     "//",
+      "%",       "**",    "min",      "max",   "<",   "<=",  "==",   "!=",    "&",     "|",
+      "^",       "<<",    ">>",       "not",   "and", "or",  "if",   "float", "/",     "sqrt",
+      "log",     "exp",   "log2",     "log10", "sin", "cos", "tanh", "atan",  "round", "floor",
+      "floor",   "ceil",  "round",    "int",   "len", "get"};
   return kSymbols[static_cast<std::size_t>(operation)];
 }
 

@@ -70,7 +70,7 @@ double ChanceSource::draw_unguided(Machine& machine) {
     }
     case kShuffle:
       shuffle(machine.heap, r[i.b]);
-      return 1;
+      return std::max(machine.heap.header(r[i.b]).length, 1U);
     default:
       sample(machine.heap, r[i.b], machine.sample_size());
       return 1;

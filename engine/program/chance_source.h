@@ -17,7 +17,7 @@ class ChanceSource {
   ChanceSource(const Bytecode& bytecode, Inputs inputs);
 
   /// Does the draw that the machine is at, and leaves it there. Gives the number of ways into which
-  /// the Generator would split a move at once. Throws Fault.
+  /// the Generator would split a move at once, or for a shuffle at the first card. Throws Fault.
   double draw(Machine& machine) { return guided_ ? draw_guided(machine) : draw_unguided(machine); }
   double draw_unguided(Machine& machine);
   /// From now on `guide`, which outlives this, decides the draws.

@@ -76,10 +76,16 @@ enum class Operation : std::uint8_t {
   kSelect,  ///< a ? b : c, of any type. Only the chosen operand is evaluated.
   kToReal,  ///< To the nearest double.
   // Reals:
-  kDivide,       ///< A divisor of 0 is a fault.
-  kSqrt,         ///< Below 0 is a fault.
-  kLog,          ///< 0 or less is a fault.
-  kExp,          ///< A finite operand with an infinite result is a fault.
+  kDivide,  ///< A divisor of 0 is a fault.
+  kSqrt,    ///< Below 0 is a fault.
+  kLog,     ///< 0 or less is a fault.
+  kExp,     ///< A finite operand with an infinite result is a fault.
+  kLog2,    ///< As kLog, and so is the next.
+  kLog10,
+  kSin,  ///< An infinite operand is a fault, as for the next.
+  kCos,
+  kTanh,
+  kAtan,
   kRoundDigits,  ///< Python's round(real, int), a real.
   kRealFloor,    ///< The floor, as a real.
   // From a real to an int. NaN and results outside 64 bits are faults:

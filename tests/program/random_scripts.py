@@ -100,6 +100,8 @@ FLAT = {
         (<small> * <float>) ;; (<int> / <nonzero>) ;; (<float> // <nonzero>) ;; (<float> % 1.5)
         (<float> % <nonzero>) ;; -<float> ;; abs(<float>) ;; float(<number>) ;; round(<float>, 1)
         min(<float>, <float>) ;; math.sqrt(abs(<number>)) ;; math.log(1 + abs(<number>))
+        math.log2(1 + abs(<int>)) ;; math.log10(1 + abs(<int>)) ;; math.sin(<int> / 7)
+        math.cos(<int>) ;; math.tanh(<number>) ;; math.atan(<number>)
         math.exp(<small> / 4) ;; (0.5 ** <small>) ;; (2 ** -(<int> % 3 + 1))
         (<float> if <test> else <float>) ;; <real>""",
     "number": """<int> ;; <float> ;; (<number> + <number>) ;; (<number> * <small>) ;; -<number>

@@ -168,6 +168,10 @@ void FlowWriter::meet(Join& join) {
   if (!ir_.has_lanes()) ir_.begin_block(join.label_);
   path_.is_reachable = true;
   path_.mask = met_mask(join);
+  if (join.arrivals_.size() == 1 && join.arrivals_[0].is_direct) {
+    path_.state = std::move(join.arrivals_[0].state);
+    return;
+  }
   path_.state.clear();
   for (const Join::Incoming& arrival : join.arrivals_) {
     for (const auto& [key, value] : arrival.state) {

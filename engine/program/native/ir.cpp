@@ -14,8 +14,9 @@ constexpr std::size_t kMaxLinesWritten = 3'000'000;
 
 constexpr std::size_t kInstructionsOfGather = 16;
 
+/// LLVM would otherwise spill vectors across cache lines.
 constexpr std::string_view kPreamble = R"(
-attributes #0 = { nounwind "min-legal-vector-width"="512" "prefer-vector-width"="512" }
+attributes #0 = { nounwind alignstack=64 "min-legal-vector-width"="512" "prefer-vector-width"="512" }
 attributes #1 = { nounwind readnone willreturn }
 !0 = !{!"branch_weights", i32 1, i32 100000}
 )";

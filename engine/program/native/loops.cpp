@@ -8,7 +8,9 @@ namespace oddsmith::native {
 namespace {
 
 constexpr int kMaxUnrolledPasses = 256;
+/// An unrolled loop looks whether any lane is left in it after so many passes, or instructions.
 constexpr int kPassesBetweenLooks = 5;
+constexpr std::size_t kSizeBetweenLooks = 64;
 /// A loop that has more passes than this is unrolled only while it stays this small.
 constexpr int kFewPasses = 16;
 constexpr std::size_t kSmallLoop = 600;
@@ -56,13 +58,17 @@ bool LoopWriter::unroll(const LoopPlan& plan, const Pass& pass, Join& done) {
   // Few lanes make the last passes over a list of varying length, so those may be jumped over.
   std::deque<FlowWriter::Excursion> tails;
   std::string beyond;
+  std::size_t size_at_look = first_size;
   bool is_over = false;
   for (int passes = 1; passes <= kMaxUnrolledPasses; ++passes) {
     flow_.block(plan.live_in, [&](Join& again) { pass(again, done); });
     is_over = !path_.is_reachable && parkings_.size() == parkings;
     const std::size_t limit = passes <= kFewPasses ? plan.unrolled_size : kSmallLoop;
     if (is_over || parkings_.size() > parkings || ir_.instructions() - first_size > limit) break;
-    if (passes % kPassesBetweenLooks != 0 || path_.mask.is_same(start.mask)) continue;
+    const bool is_due =
+        passes % kPassesBetweenLooks == 0 || ir_.instructions() - size_at_look >= kSizeBetweenLooks;
+    if (!is_due || path_.mask.is_same(start.mask)) continue;
+    size_at_look = ir_.instructions();
     if (beyond.empty()) beyond = ir_.new_label();
     path_.write_back();
     const std::string tail = ir_.new_label();

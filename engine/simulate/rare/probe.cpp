@@ -17,7 +17,7 @@ constexpr std::uint64_t kPlainGames = 32;
 constexpr std::uint64_t kSteeredGames = 2000;
 constexpr double kLeastDraws = 150'000;
 /// A long run can afford this share of its own draws, up to a limit.
-constexpr double kShareOfDraws = 1e-3;
+constexpr double kShareOfDraws = 2.5e-4;
 constexpr double kMostDraws = 2e7;
 /// Fewer games could all miss a jackpot, so long games get more draws, up to a limit.
 constexpr double kFewestSteeredGames = 80;

@@ -27,14 +27,12 @@ bool counts_binary_ones(const SyntaxNode& call) {
 }
 
 /// What to write instead of a name from a module, by how that name begins.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 12> kModuleAdvice{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 10> kModuleAdvice{
     {{"collections.deque", "use a list, with `pop(0)` and `insert(0, x)`"},
      {"collections.namedtuple", "use a plain tuple or a dict"},
      {"copy", "write `list(items)`, or `[list(row) for row in rows]`"},
      {"fractions", "write `1 / 3`; `explain --rational` gives exact fractions"},
      {"itertools", "write a comprehension with a `for` for each place"},
-     {"math.log10", "write `math.log(x, 10)`"},
-     {"math.log2", "write `math.log(x, 2)`, or `n.bit_length() - 1` for its whole part"},
      {"numpy.random", "draw with `random.random()`, `random.randint(a, b)` or `random.choices`"},
      {"numpy", "use lists, `sum`, `min` and `max`"},
      {"operator", "write a lambda"},

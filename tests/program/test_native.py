@@ -6,6 +6,7 @@ import ctypes
 import json
 import os
 
+import numpy
 import pytest
 from conftest import ROOT
 from random_scripts import random_script
@@ -73,6 +74,39 @@ def test_games_of_every_sort_are_compiled(agree, path):
 def test_rules(agree):
     done = agree(ROOT / "bench" / "workloads" / "season-as-rules.toml", "games=200")
     assert json.loads(done.stdout)[0]["sim_mean_wins"] == pytest.approx(812.65, abs=5)
+
+
+CLIMB = """\
+[model]
+kind = "rules"
+state = { level = 0, tired = 0 }
+end = { top = "level >= TOP" }
+[[model.rule]]
+when = "tired < 2"
+outcomes = [{ p = 0.5, set = { level = "level + 1" }, cost = { gold = "level" } },
+            { p = 0.3, set = { tired = "tired + 1" }, cost = { turns = 0, gold = -1 } },
+            { p = 0.2, set = { level = "max(0, level - 1)" }, cost = { turns = 2 } }]
+[[model.rule]]
+when = "tired == 2"
+set = { tired = 0 }
+cost = { turns = 3 }
+[analysis]
+horizon = 12
+"""
+
+
+@pytest.mark.parametrize("top, more", [(4, []), (4, ["mean"]), (1000, [])])
+def test_the_course_of_a_game_of_rules(agree, oddsmith, write, top, more):
+    config = write("climb.toml", CLIMB.replace("TOP", str(top)))
+    metrics = ["mean_level_by_turn", "mean_gold_after_5", "end_top_after_9", *more]
+    asked = "metrics=" + json.dumps([*metrics, "after_7_tired"])
+    played, = json.loads(agree(config, asked, "games=20000").stdout)
+    exact, = json.loads(oddsmith("run", config, "--force", "--format=json", "--set", asked).stdout)
+    for name in metrics:
+        got, error, true = (numpy.array([*x.values()] if isinstance(x, dict) else x) for x in
+                            (played[f"sim_{name}"], played[f"sim_{name}_se"], exact[name]))
+        assert numpy.all(abs(got - true) <= 4 * error + 1e-12), name
+    assert played["sim_after_7_tired"] == pytest.approx(exact["after_7_tired"], abs=0.015)
 
 
 @pytest.mark.parametrize("mistake, message", [

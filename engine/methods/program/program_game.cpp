@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
-#include <mutex>
 
 #include "base/text.h"
 #include "methods/explain/sections.h"
-#include "methods/program/pilot.h"
+#include "methods/program/history_reader.h"
 #include "methods/program/program_walker.h"
 #include "simulate/simulation_plan.h"
 
@@ -25,22 +23,6 @@ constexpr double kStepsPerMove = 1000;
 constexpr double kCompiledStepsPerMove = 50'000;
 constexpr double kMaxStatesToSimulate = 1 << 21;
 constexpr std::size_t kMaxDrawsTraced = 2000;
-
-/// What plays an Executable's games. Each is made once, and serves every point.
-class Players {
- public:
-  std::shared_ptr<const native::TieredPlayer> of(
-      const std::shared_ptr<const Executable>& executable) {
-    const std::scoped_lock lock(mutex_);
-    std::shared_ptr<const native::TieredPlayer>& player = players_[executable];
-    if (!player) player = std::make_shared<const native::TieredPlayer>(*executable);
-    return player;
-  }
-
- private:
-  std::mutex mutex_;
-  std::map<std::shared_ptr<const Executable>, std::shared_ptr<const native::TieredPlayer>> players_;
-};
 
 bool asks_for_series(const Query& query) {
   return std::ranges::any_of(query.metrics, [](const Metric& metric) {
@@ -73,8 +55,7 @@ PlayChoice choose_play(const std::shared_ptr<const Model>& model, Players& playe
   const SimulationPlan plan(task.query, options);
   const Pilot pilot = pilot_games(*executable, task, plan);
   const double steps = pilot.steps / pilot.games * static_cast<double>(options.games);
-  const bool is_compiled = pilot.unfinished == 0 && plan.snapshots.empty() &&
-                           plan.long_runs.empty() && plan.checkpoints.empty();
+  const bool is_compiled = plays_in_one_go(plan, pilot);
   const double moves = steps / (is_compiled ? kCompiledStepsPerMove : kStepsPerMove);
   const std::size_t more = skips_graph ? 0 : states_for(moves, pilot);
   if (auto walker = more > std::max<std::size_t>(few, 1) ? graph_within(more) : nullptr) {
@@ -89,7 +70,7 @@ PlayChoice choose_play(const std::shared_ptr<const Model>& model, Players& playe
   if (const auto reason = may_give_up ? why_hopeless(pilot, options) : std::nullopt) {
     choice.given_up = *reason;
   } else if (program.moves_are_passes) {
-    choice.walker = move_walker(model, task, players.of(executable), pilot);
+    choice.walker = move_walker(model, task, players, pilot);
   } else {
     choice.walker = game_walker(executable, task, players.of(executable));
   }

@@ -1,5 +1,8 @@
 #include "methods/program/program_walker.h"
 
+#include <bit>
+
+#include "methods/program/history_reader.h"
 #include "methods/program/program_token.h"
 #include "methods/program/steering_guide.h"
 #include "simulate/walk/rules_token.h"
@@ -10,17 +13,18 @@ namespace {
 
 /// A game that is this many times as long as the pilot's longest may be stuck.
 constexpr double kSuspectLength = 64;
+constexpr double kLeastSuspectMoves = 1024;
 
 class GameWalker final : public Walker {
  public:
   GameWalker(std::shared_ptr<const program::Executable> executable, const Task& task,
-             std::shared_ptr<const native::TieredPlayer> player, double max_turns)
+             std::shared_ptr<const native::TieredPlayer> player, std::optional<double> max_turns)
       : executable_(std::move(executable)),
         inputs_(task.inputs.begin(), task.inputs.end()),
         options_(task.options.simulation),
         plan_(task.query, options_),
         player_(std::move(player)),
-        max_turns_(std::min(plan_.turns, max_turns)) {}
+        max_turns_(max_turns.value_or(plan_.turns)) {}
 
   void play(const StreamAddress& address, std::uint64_t games, Tally& tally) const override {
     play_block(address, games, [&](const program::PlayedGame& game) { add(game, tally); });
@@ -35,13 +39,6 @@ class GameWalker final : public Walker {
     throw_if_stopped(options_.stop);
     player_->play({inputs_, max_turns_, game_seeds(address, games), options_.games, options_.stop},
                   sink);
-  }
-
-  static GameRecord record_of(const program::PlayedGame& ended) {
-    return {.ending = ended.ending,
-            .totals = ended.totals,
-            .variables = ended.observed,
-            .series = ended.series};
   }
 
  private:
@@ -66,7 +63,12 @@ class GameWalker final : public Walker {
   };
 
   void add(const program::PlayedGame& game, Tally& tally) const {
-    if (game.ending != kNotEnded) return tally.add(record_of(game));
+    if (game.ending != kNotEnded) {
+      return tally.add({.ending = game.ending,
+                        .totals = game.totals,
+                        .variables = game.observed,
+                        .series = game.series});
+    }
     std::vector<double> least = game.totals;
     ++least[kLength];
     tally.add({.fate = plan_.fate_beyond, .totals = least, .variables = game.observed});
@@ -85,17 +87,21 @@ class GameWalker final : public Walker {
 class HopefulWalker final : public Walker {
  public:
   HopefulWalker(const Task& task, std::shared_ptr<const native::TieredPlayer> player,
-                double max_turns, std::unique_ptr<Walker> careful)
+                double max_turns, program::HistoryPlan history, std::size_t endings,
+                std::unique_ptr<Walker> careful)
       : query_(task.query),
+        plan_(task.query, task.options.simulation),
+        history_(std::move(history)),
+        endings_(endings),
         quick_(nullptr, task, std::move(player), max_turns),
         careful_(std::move(careful)) {}
 
   void play(const StreamAddress& address, std::uint64_t games, Tally& tally) const override {
     try {
       Tally block(query_);
+      HistoryReader reader(query_, plan_, history_, endings_);
       quick_.play_block(address, games, [&](const program::PlayedGame& game) {
-        if (game.ending == kNotEnded) throw Unfinished();
-        block.add(GameWalker::record_of(game));
+        if (!reader.add(game, block)) throw Unfinished();
       });
       tally.merge(block);
     } catch (const Unfinished&) {
@@ -113,6 +119,9 @@ class HopefulWalker final : public Walker {
   struct Unfinished : std::exception {};
 
   const Query& query_;
+  SimulationPlan plan_;
+  program::HistoryPlan history_;
+  std::size_t endings_;
   GameWalker quick_;
   std::unique_ptr<Walker> careful_;
 };
@@ -129,18 +138,17 @@ std::vector<program::GameSeed> game_seeds(const StreamAddress& address, std::uin
 std::unique_ptr<Walker> game_walker(std::shared_ptr<const program::Executable> executable,
                                     const Task& task,
                                     std::shared_ptr<const native::TieredPlayer> player) {
-  return std::make_unique<GameWalker>(std::move(executable), task, std::move(player), kInfinity);
+  return std::make_unique<GameWalker>(std::move(executable), task, std::move(player), std::nullopt);
 }
 
 std::unique_ptr<Walker> move_walker(std::shared_ptr<const Model> model, const Task& task,
-                                    std::shared_ptr<const native::TieredPlayer> player,
-                                    const Pilot& pilot) {
+                                    Players& players, const Pilot& pilot) {
   const SimulationOptions& options = task.options.simulation;
+  const std::shared_ptr<const program::Executable> executable = model->executable(task.inputs);
   // Listing a state's moves costs more than drawing one, but lets a whole wait be drawn at once.
   constexpr double kMostMovesListed = 1000;
   if ((pilot.unfinished > 0 || task.query.vocabulary.endless) &&
-      pilot.widest_move <= kMostMovesListed &&
-      mostly_stays(*model->executable(task.inputs), task.inputs)) {
+      pilot.widest_move <= kMostMovesListed && mostly_stays(*executable, task.inputs)) {
     const auto make_rules = [model, inputs = std::vector(task.inputs.begin(), task.inputs.end())] {
       return model->rules({.inputs = inputs});
     };
@@ -149,11 +157,17 @@ std::unique_ptr<Walker> move_walker(std::shared_ptr<const Model> model, const Ta
   std::unique_ptr<Walker> careful = walk::token_walker(
       program_tokens(std::move(model), task.inputs, pilot.longest_steps), 1, task.query, options);
   const SimulationPlan plan(task.query, options);
-  const bool is_about_ends =
-      plan.snapshots.empty() && plan.long_runs.empty() && plan.checkpoints.empty();
-  if (!is_about_ends || pilot.unfinished > 0) return careful;
-  return std::make_unique<HopefulWalker>(
-      task, std::move(player), kSuspectLength * (pilot.longest_turns + 1), std::move(careful));
+  if (!plays_in_one_go(plan, pilot)) return careful;
+  // A power of two, so that the points of a sweep share their code.
+  const auto most_moves = static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(
+      kSuspectLength * (pilot.steps / pilot.games + kLeastSuspectMoves))));
+  program::HistoryPlan history = history_plan(task.query, plan, most_moves);
+  const double max_turns = history.leaves_early
+                               ? kSuspectLength * (plan.turns + 1)
+                               : std::min(plan.turns, kSuspectLength * (pilot.longest_turns + 1));
+  std::shared_ptr<const native::TieredPlayer> player = players.of(executable, history);
+  return std::make_unique<HopefulWalker>(task, std::move(player), max_turns, std::move(history),
+                                         executable->program().ending_count, std::move(careful));
 }
 
 }  // namespace oddsmith

@@ -2,7 +2,7 @@
 
 #include "methods/method.h"
 #include "methods/program/pilot.h"
-#include "program/native/player.h"
+#include "methods/program/players.h"
 
 namespace oddsmith {
 
@@ -16,7 +16,6 @@ std::unique_ptr<Walker> game_walker(std::shared_ptr<const program::Executable> e
 
 /// For a program whose moves are passes. It answers any question, and knows a game that is stuck.
 std::unique_ptr<Walker> move_walker(std::shared_ptr<const Model> model, const Task& task,
-                                    std::shared_ptr<const native::TieredPlayer> player,
-                                    const Pilot& pilot);
+                                    Players& players, const Pilot& pilot);
 
 }  // namespace oddsmith

@@ -62,6 +62,8 @@ def _entropy(axes: Axes, positions: Fields) -> str:
 
 def picture(details: Details) -> Html:
     moves, positions = details["transitions"], details["positions"]
+    if len(moves or []) <= 2:  # One chance is no picture.
+        moves = []
     has_entropy = bool(positions) and max(positions["entropy"]) > _LEAST_ENTROPY
     if not moves and not has_entropy:
         return Html()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from . import words
 from .details import Details, reals
-from .markup import Html, tag
+from .markup import Html, join, tag
 from .result import Metric, Result
 
 _MOST_CARDS = 8
@@ -157,7 +157,8 @@ def story(result: Result, details: Details) -> Iterator[str]:
 def _card(heading: str, value: str, note: str) -> Html:
     value, sign, error = value.partition(" ± ")
     number, space, unit = value.partition(" ") if value[:1].isdigit() else (value, "", "")
-    return tag("div", tag("span", heading),
+    breakable = Html(join([heading]).replace("_", "_<wbr>"))
+    return tag("div", tag("span", breakable),
                tag("strong", tag("b", number, class_="long" if len(number) > 10 else "short"),
                    space, tag("small", unit, sign, error)),
                tag("small", note), class_="card")

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from .words import MISSING, printable
 
-_NUMERIC = re.compile(rf"(under )?[+−]?[\d∞][\d,.e+\-%]*( [±(].*| points)?|{MISSING}|")
+_NUMERIC = re.compile(rf"(under |1 in )?[+−]?[\d∞][\d,.e+\-%]*( [±(].*| points)?|{MISSING}|"
+                      "always|never|")
 
 
 class Html(str):
@@ -33,6 +34,12 @@ def paragraph(*content: str) -> Html:
 
 def remark(*content: str) -> Html:
     return tag("p", *content, class_="remark") if any(content) else Html()
+
+
+def message(text: str) -> Html:
+    """A message of the program, in which backticks mark names."""
+    return join(tag("code", piece) if place % 2 else piece
+                for place, piece in enumerate(re.split(r"`([^`]*)`", text)))
 
 
 def bullets(lines: Iterable[str]) -> Html:

@@ -205,11 +205,15 @@ def picture(axes: Axes, caption: str) -> Html:
 def bars(names: Sequence[str], values: Array, texts: Sequence[str], colours: Any = BLUE) -> Axes:
     """One labelled bar a row."""
     axes = panel(0.5 + 0.26 * len(names))
-    drawn = axes.barh(range(len(names)), np.nan_to_num(finite(values)), 0.68, color=colours)
-    axes.bar_label(drawn, texts, padding=4)
+    lengths = np.nan_to_num(finite(values))
+    axes.barh(range(len(names)), lengths, 0.68, color=colours)
+    # To the left of a bar below 0, its number would run into the names.
+    for row, (length, text) in enumerate(zip(lengths, texts)):
+        axes.annotate(text, (max(length, 0), row), (4, 0), textcoords="offset points", va="center")
     name_rows(axes, names, 36)
     axes.axvline(0, color=MUTED, linewidth=0.8)
-    axes.margins(x=0.2)
+    least, most = lengths.min(initial=0), lengths.max(initial=0)
+    axes.set_xlim(least, most + 0.2 * (most - least or 1))
     axes.set_xticks([])
     axes.spines[["left", "bottom"]].set_visible(False)
     return axes

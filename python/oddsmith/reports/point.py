@@ -5,7 +5,7 @@ import numpy as np
 
 from . import board, chain, distribution, loot, plots, policy, race, words
 from .details import Details, column, real, reals
-from .markup import Html, bullets, folded, join, paragraph, part, tag
+from .markup import Html, bullets, folded, join, message, paragraph, part, tag
 from .result import Result
 
 _MOST_ROWS = 20
@@ -71,14 +71,13 @@ def _sensitivity(result: Result, details: Details) -> Html:
              for change, error in zip(changes, scale * column(effects, "standard_error"))]
     axes = plots.bars([f"{e['name']} = {words.number(real(e['value']))}" for e in effects], changes,
                       texts, np.where(changes > 0, plots.ORANGE, plots.BLUE))
-    axes.use_sticky_edges = False
-    axes.margins(x=0.2)
     return plots.picture(axes, f"The change in {found['metric']}{unit} when one setting is raised "
                          "by 1% of its value.")
 
 
 def section(result: Result, details: Details) -> Html:
     first = details["lead"].get("metric", "")  # Its picture opens the page.
+    caveats = result.attribute("caveats").splitlines()  # The summary has them.
     return join([
         paragraph("At ", tag("b", details["point"]), ".") if details["point"] else "",
         part("Where the value comes from",
@@ -92,5 +91,5 @@ def section(result: Result, details: Details) -> Html:
         part("Best play", policy.section(details)),
         part("What matters most", _sensitivity(result, details)),
         part("From state to state", chain.picture(details)),
-        bullets(details["notes"]),
+        bullets(message(note) for note in details["notes"] if note not in caveats),
         _model(details)])

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from . import distribution, lead, loot, point, progression, survey, variance, words
 from .details import Details
-from .markup import Html, bullets, join, paragraph, remark, table, tag
+from .markup import Html, bullets, join, message, paragraph, remark, table, tag
 from .result import Result
 
 _TROUBLES = {
@@ -51,7 +51,7 @@ def _warnings(result: Result) -> Iterator[Html]:
         yield join([tag("b", "Simulation and the exact answers disagree at "
                         f"{words.counted(count, 'points')}."),
                     bullets(result.attribute("disagreements").splitlines())])
-    yield from (join([line]) for line in result.attribute("caveats").splitlines())
+    yield from (message(line) for line in result.attribute("caveats").splitlines())
 
 
 def _assurance(result: Result) -> str:

@@ -176,6 +176,8 @@ def test_a_refusal_says_where_and_what_to_write(refusal, body, place, advice):
     ("DECK = [[1, 2]]\ndef game():\n    return list(DECK)[0].pop()\n", "carry over"),
     ("def game(seen=[]):\n    seen.append(1)\n    return len(seen)\n", "carry over"),
     ("N = 1\ndef game():\n    return N\nfor N in (2, 3):\n    print(game())\n", "driver code"),
+    ("HP = 9\ndef game():\n    hp = HP\n    hp -= HP // 2\n    return hp\n"
+     "for HP in (2, 3):\n    print(game())\n", "driver code"),
     ("import random\nN = random.random()\ndef game():\n    return N\n", "into the game"),
     (in_game("return [1] if random.random() < 0.5 else 1"), "the same entries"),
     (in_game("return 'bust' if random.random() < 0.5 else 1"), "the same entries"),
@@ -217,6 +219,8 @@ FILLER = "def fill(pile):\n    pile.append(3)\n"
     FILLER + "for step in [fill]:\n    step(DECK)", "add = lambda pile: pile.append(3)\nadd(DECK)",
     "def adder():\n    return lambda n: DECK.append(n)\nadd = adder()\nadd(3)",
     "steps = [lambda: DECK.append(3)]\nfor step in steps:\n    step()",
+    "ALL = []\ndef enrol(pile):\n    ALL.append(pile)\nenrol(DECK)\nALL[0].append(3)",
+    "named = {'a': DECK, 'b': []}\nfor name, pile in named.items():\n    pile += [3]",
     "max([DECK], key=len).append(3)", "for DECK[0] in [4]:\n    pass"])
 def test_a_change_counts_by_whatever_way_it_gets_to_the_constant(rows, change):
     source = f"DECK = [1]\n{change}\ndef game():\n    return sum(DECK)\n"
@@ -232,7 +236,10 @@ def test_a_change_counts_by_whatever_way_it_gets_to_the_constant(rows, change):
     "class Box:\n    def __init__(self, pile):\n        pile.append(3)\nBox(DECK)",
     "class Box:\n    def __init__(self):\n        self.pile = DECK\nBox().pile.append(3)",
     "class Box:\n    DECK.append(3)", "exec('DECK = [4]')", "globals()['DECK'] = [4]",
-    "random.choice = max",
+    "random.choice = max", "def main():\n    import cards\n    cards.add(DECK)\n    game()\nmain()",
+    "import itertools\nfor pile in itertools.chain([DECK], []):\n    pile.append(3)",
+    "def card(f):\n    DECK.append(f())\n@card\ndef fire():\n    return 3",
+    "if __name__ != '__main__':\n    DECK = [7]",
     GETTER + "def main():\n    deck().append(3)\n    print(game())\nmain()"])
 def test_a_change_that_cannot_be_followed_is_refused(refusal, change):
     source = f"import random\nDECK = [1]\ndef game():\n    return random.choice(DECK)\n{change}\n"
@@ -246,6 +253,11 @@ def test_a_change_that_cannot_be_followed_is_refused(refusal, change):
     "import matplotlib.pyplot as plt\nplt.bar(DECK, DECK)\nprint(game())",
     "import pandas as pd\ntable = pd.DataFrame({'card': DECK})\ntable['mean'] = game()",
     "import numpy as np\ncounts = np.zeros_like(DECK)\ncounts[game()] += 1",
+    "seen = {card: [] for card in DECK}\nfor card in DECK:\n    seen[card].append(game())",
+    "def best():\n    return max(DECK)\nsum_of = best()\nsum_of += game()\nsum_of += best()",
+    "out = {'deck': DECK, 'runs': []}\nout['runs'].append(game())",
+    "for card in DECK:\n    line = str(card).ljust(9)\n    line += '|'\n    print(line)",
+    "def mixed():\n    pile = list(DECK)\n    random.shuffle(pile)\ngame()\nmixed()",
     "print(globals()['game']())"])
 def test_a_driver_that_only_looks_at_a_constant_is_passed_over(rows, driver):
     source = "import random\nDECK = [1, 3]\ndef game():\n    return random.choice(DECK)\n"

@@ -26,5 +26,7 @@ inline constexpr std::size_t kMaxValueWidth = 256;
 inline constexpr std::size_t kMaxEntries = 1000;
 /// Lists and tuples within each other.
 inline constexpr std::size_t kMaxValueDepth = 16;
+/// Steps to find what the top level changes.
+inline constexpr std::size_t kMaxChangeWork = 20'000'000;
 
 }  // namespace oddsmith::script

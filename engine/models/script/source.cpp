@@ -29,10 +29,21 @@ struct TopStatement {
 /// By name: the position of the last statement that the game needs and that reads it.
 using LastReaders = std::map<std::string, std::size_t>;
 
+bool is_main_guard(const SyntaxNode& statement) {
+  if (!statement.is(Syntax::kIf)) return false;
+  bool is_negated = false;
+  walk(statement[0], [&](const SyntaxNode& node) {
+    is_negated = is_negated ||
+                 (node.is(Syntax::kUnary) && (node.text == "!=" || node.text.starts_with("not")));
+    return true;
+  });
+  return !is_negated && free_names(statement[0]).contains("__name__");
+}
+
 std::vector<TopStatement> top_statements(const SyntaxNode& module) {
   std::vector<TopStatement> statements;
   for (const SyntaxNode& outer : module.children) {
-    const bool guarded = outer.is(Syntax::kIf) && free_names(outer[0]).contains("__name__");
+    const bool guarded = is_main_guard(outer);
     for (const SyntaxNode& node : guarded ? std::span(outer[1].children) : std::span(&outer, 1)) {
       Identifiers reads = free_names(node);
       if (node.is(Syntax::kFor)) {
@@ -72,17 +83,14 @@ const SyntaxNode& find_game(const SyntaxNode& module, const Location& origin,
                    abridged(names, 10));
 }
 
-/// Marks the statements that call the game, if only through other functions. Gives the names of
-/// those, and of the game.
-Identifiers mark_drivers(std::vector<TopStatement>& statements, const std::string& game) {
-  Identifiers players;
+/// Marks the statements that call the game, if only through other functions.
+void mark_drivers(std::vector<TopStatement>& statements, const std::string& game) {
   std::multimap<std::string, TopStatement*> readers;
   for (TopStatement& statement : statements) {
     for (const std::string& name : statement.reads) readers.emplace(name, &statement);
   }
   for (std::vector<std::string> pending{game}; !pending.empty();) {
     const auto [first, last] = readers.equal_range(pending.back());
-    players.insert(pending.back());
     pending.pop_back();
     for (auto reader = first; reader != last; ++reader) {
       TopStatement& statement = *reader->second;
@@ -90,17 +98,6 @@ Identifiers mark_drivers(std::vector<TopStatement>& statements, const std::strin
       if (!statement.drives) pending.push_back(statement.node->text);
     }
     readers.erase(first, last);
-  }
-  return players;
-}
-
-/// A doubt counts only before the first game, where to pass it over could give another game.
-void find_changes(std::vector<TopStatement>& statements, ChangeFinder& finder) {
-  bool played = false;
-  for (TopStatement& statement : statements) {
-    played = played || statement.drives;
-    statement.changes = finder.changed_by(*statement.node);
-    if (!played) add_all(statement.changes.mutated, statement.changes.doubted);
   }
 }
 
@@ -119,7 +116,7 @@ LastReaders mark_needed(std::vector<TopStatement>& statements, const Identifiers
   std::map<std::string, std::multimap<std::size_t, std::size_t>> writers;
   for (std::size_t i = 0; i < statements.size(); ++i) {
     for (const std::string& name : statements[i].changes.bound) writers[name].emplace(i, i);
-    for (const auto& [name, inside] : statements[i].changes.mutated) writers[name].emplace(0, i);
+    for (const auto& [name, at] : statements[i].changes.mutated) writers[name].emplace(0, i);
   }
   std::vector<std::pair<std::string, std::size_t>> pending;
   for (const std::string& name : names) pending.emplace_back(name, kInPlay);
@@ -146,7 +143,7 @@ Identifiers visible_changes(const NameChanges& changes, std::size_t position,
   for (const std::string& name : changes.bound) {
     if (readers.contains(name) && readers.at(name) >= position) names.insert(name);
   }
-  for (const auto& [name, inside] : changes.mutated) {
+  for (const auto& [name, at] : changes.mutated) {
     if (readers.contains(name)) names.insert(name);
   }
   return names;
@@ -162,12 +159,13 @@ ScriptSource::ScriptSource(std::string_view text, Location origin,
       game_(&find_game(module_, origin_, function, named_at)),
       top_names_(bound_names(module_)) {
   std::vector<TopStatement> statements = top_statements(module_);
-  ChangeFinder finder(module_, mark_drivers(statements, game_->text));
-  find_changes(statements, finder);
+  mark_drivers(statements, game_->text);
+  std::vector<const SyntaxNode*> nodes(statements.size());
+  std::ranges::transform(statements, nodes.begin(), &TopStatement::node);
+  std::vector<NameChanges> changes = find_changes(nodes, *game_, origin_);
+  for (std::size_t i = 0; i < nodes.size(); ++i) statements[i].changes = std::move(changes[i]);
   const LastReaders readers = mark_needed(statements, roots(given));
 
-  // What the game changes itself is judged as it is lowered, where more is known.
-  const NameChanges own = finder.changed_by({.kind = Syntax::kName, .text = game_->text});
   std::map<std::string, int> assignments;
   bool played = false;
   for (std::size_t position = 0; position < statements.size(); ++position) {
@@ -176,15 +174,16 @@ ScriptSource::ScriptSource(std::string_view text, Location origin,
     const bool is_import = statement.node->is(Syntax::kImport);
     const bool is_late = (played || statement.guarded) && !is_import;
     for (const std::string& name : visible_changes(statement.changes, position, readers)) {
-      if (statement.drives && (own.bound.contains(name) || own.mutated.contains(name))) continue;
       // Late code may give a name its first value, if it does so before any game is played.
       if (is_late && (played || assignments.contains(name))) {
+        const auto mutated = statement.changes.mutated.find(name);
+        const bool is_bound = mutated == statement.changes.mutated.end();
         throw InputError(
-            locate(origin_, statement.node->at),
-            "this driver code changes {0}, which the game reads, so it is unclear "
-            "which game is meant. Give {0} one value above, and vary it with `[sweep]` "
-            "or `--set`",
-            name == kAnyName ? "a name" : ticked(name));
+            locate(origin_, is_bound ? statement.node->at : mutated->second),
+            "this driver code may change {}, on which the game depends, so it is unclear "
+            "which game is meant. {}, and vary it with `[sweep]` or `--set`",
+            name == kAnyName ? "a name" : ticked(name),
+            is_bound ? "Give it one value above" : "Work on a copy here");
       }
       if (++assignments[name] == 1 && statement.node->is(Syntax::kAssign)) constants_.insert(name);
       if (assignments[name] > 1 && statement.changes.bound.contains(name)) constants_.erase(name);

@@ -62,6 +62,10 @@ Identifiers local_names(const SyntaxNode& scope) {
     for (std::size_t i = 1; i < scope.size(); ++i) names.merge(target_names(scope[i][0]));
     return names;
   }
+  if (scope.is(Syntax::kClass)) {
+    for (const SyntaxNode& part : scope.children) names.merge(bound_names(part));
+    return names;
+  }
   names = bound_names(scope[1]);
   for (const SyntaxNode& parameter : scope[0].children) names.insert(parameter.text);
   walk(scope[1], [&](const SyntaxNode& node) {

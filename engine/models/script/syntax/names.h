@@ -21,7 +21,7 @@ void walk(const SyntaxNode& node, const std::function<bool(const SyntaxNode&)>& 
 Identifiers bound_names(const SyntaxNode& code);
 /// The names that a target of an assignment binds.
 Identifiers target_names(const SyntaxNode& target);
-/// The variables of a kFunction, a kLambda or a kComprehension.
+/// The variables of a kFunction, a kLambda, a kClass or a kComprehension.
 Identifiers local_names(const SyntaxNode& scope);
 /// The names that the code looks up in the scope in which it stands, from within functions too.
 Identifiers free_names(const SyntaxNode& code);

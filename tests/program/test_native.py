@@ -9,6 +9,7 @@ import os
 import numpy
 import pytest
 from conftest import ROOT
+from random_rules import random_rules
 from random_scripts import random_script
 
 SEEDS = range(*map(int, os.environ.get("SCRIPT_SEEDS", "0:30").split(":")))
@@ -74,6 +75,42 @@ def test_games_of_every_sort_are_compiled(agree, path):
 def test_rules(agree):
     done = agree(ROOT / "bench" / "workloads" / "season-as-rules.toml", "games=200")
     assert json.loads(done.stdout)[0]["sim_mean_wins"] == pytest.approx(812.65, abs=5)
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_random_rules(agree, write, seed):
+    metrics = ["mean", "mean_gold", "end_low", *["mean_b_after_5"] * (seed % 4 == 0)]
+    config = write("game.toml", random_rules(seed, has_choices=False))
+    agree(config, "games=200", f"metrics={json.dumps(metrics)}")
+
+
+def test_a_die_that_reads_the_state(agree, write):
+    config = write("game.toml", """\
+[model]
+kind = "rules"
+state = { left = 3 }
+end = { done = "left == 0" }
+[[model.rule]]
+roll = { d = { sides = 6, count = "left" } }
+cost = { gold = "d" }
+set = { left = "left - 1" }
+""")
+    row, = json.loads(agree(config, "games=10000", 'metrics=["mean_gold"]').stdout)
+    assert row["sim_mean_gold"] == pytest.approx(3.5 * (3 + 2 + 1), abs=0.2)
+
+
+def test_a_chain(agree, write):
+    rows = ", ".join(f"{{ from = {n}, to = {n + step}, p = 0.5 }}"
+                     for n in range(9) for step in (1, 2))
+    config = write("chain.toml", f"""\
+[model]
+kind = "chain"
+start = 0
+end = {{ done = [9, 10] }}
+transitions = [{rows}]
+""")
+    row, = json.loads(agree(config, "games=10000", 'metrics=["mean_state_after_3"]').stdout)
+    assert row["sim_mean_state_after_3"] == pytest.approx(3 * 1.5, abs=0.05)
 
 
 CLIMB = """\

@@ -263,6 +263,10 @@ IrValue GameWriter::draw(const program::Statement& statement,
 IrValue GameWriter::draw_face(std::uint32_t die, std::vector<IrValue> arguments) {
   const std::optional<program::FaceTable>& faces = terms_.dice[die];
   if (!faces) {
+    for (IrValue& argument : arguments) {
+      if (argument.type != IrType::kReal)
+        argument = operations_.apply(program::Operation::kToReal, argument, argument);
+    }
     arguments.insert(arguments.begin(), int_constant(std::ssize(arguments)));
     return draws_.in_host(HostTask::kDrawFace, IrType::kInt, arguments, die);
   }

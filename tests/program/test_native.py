@@ -5,10 +5,12 @@ SCRIPT_SEEDS="100:2000" in the environment tries that range of random scripts in
 import ctypes
 import json
 import os
+import textwrap
 
 import numpy
 import pytest
 from conftest import ROOT
+from random_loops import random_loops
 from random_rules import random_rules
 from random_scripts import random_script
 
@@ -65,6 +67,24 @@ def agree(play):
 def test_random_scripts(agree, write, seed):
     script = write("script.py", random_script(seed, length=8, lists=seed % 3 == 0))
     agree(script, "games=200", "sweep.size=[3,4]", compiles=False)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_loops(agree, write, seed):
+    agree(write("script.py", random_loops(seed)), "games=200", compiles=False)
+
+
+@pytest.mark.parametrize("body, mean", [
+    ("x = random.randint(1, 2)\nif x == 2:\n    while random.random() < 0.99: pass\nreturn x", 1.5),
+    ("gold = [0] * 30\nfor _ in range(3000): gold[random.randint(0, 29)] += 30_000_000\n"
+     "return gold[0]", 3e9),
+    ("deck = list(range(30))\nrandom.shuffle(deck)\nhand = []\n"
+     "if random.random() < 0.5: hand.append(100)\nhand.extend(deck)\nreturn sum(hand)", 485)],
+    ids=["pinned across a loop", "large in memory", "a length of 0 or 1"])
+def test_what_lanes_know_of_a_value_is_true(agree, write, body, mean):
+    script = write("game.py", "import random\ndef game():\n" + textwrap.indent(body, "    "))
+    row, = json.loads(agree(script, "games=500").stdout)
+    assert row["sim_mean"] == pytest.approx(mean, abs=4 * row["sim_mean_se"])
 
 
 @pytest.mark.parametrize("path", GAMES, ids=lambda path: path.stem)

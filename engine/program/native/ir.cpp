@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/text.h"
+
 namespace oddsmith::native {
 namespace {
 
@@ -115,6 +117,10 @@ IrValue IrWriter::pure(IrType type, const std::string& instruction) {
 }
 
 IrValue IrWriter::binary(std::string_view instruction, const IrValue& a, const IrValue& b) {
+  const bool is_logic = is_among(instruction, "|and|or|xor|icmp eq|icmp ne|");
+  if (a.type == IrType::kBit && (b.type != IrType::kBit || !is_logic))
+    return binary(instruction, number_of(a), b);
+  if (b.type == IrType::kBit && a.type != IrType::kBit) return binary(instruction, a, number_of(b));
   const bool compares = instruction.substr(1).starts_with("cmp");
   if (compares && has_wide_masks() && instruction == "icmp ne") {
     return binary("xor", binary("icmp eq", a, b), bit_constant(true));
@@ -122,6 +128,14 @@ IrValue IrWriter::binary(std::string_view instruction, const IrValue& a, const I
   const IrValue result = pure(compares ? IrType::kBit : a.type,
                               fmt::format("{} {}, {}", instruction, typed(a), text(b)));
   return compares && has_wide_masks() ? widened_mask(text(result)) : result;
+}
+
+IrValue IrWriter::number_of(const IrValue& bit) {
+  if (bit.is_constant()) return int_constant(bit.low);
+  IrValue number = cast("zext", bit, IrType::kInt);
+  number.low = 0;
+  number.high = 1;
+  return number;
 }
 
 IrValue IrWriter::widened_mask(const std::string& bits) {

@@ -107,6 +107,9 @@ class IrWriter {
     append(fmt::format(format, std::forward<Args>(args)...));
   }
 
+  /// 0 or 1, as an int.
+  IrValue number_of(const IrValue& bit);
+  /// A bit counts as a number, but in logic with another bit.
   IrValue binary(std::string_view instruction, const IrValue& a, const IrValue& b);
   IrValue cast(std::string_view instruction, const IrValue& a, IrType to);
   /// `a < b ? x : y` of reals, in the form that LLVM knows as a minimum or maximum.

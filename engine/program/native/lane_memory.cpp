@@ -143,8 +143,10 @@ IrValue LaneMemoryWriter::get(const WordType& type, const IrValue& list, const I
 }
 
 void LaneMemoryWriter::set(const WordType& type, const IrValue& list, const IrValue& position,
-                           std::size_t field, const IrValue& value, const IrValue& condition) {
+                           std::size_t field, IrValue value, const IrValue& condition) {
   if (list.lists == 0 || condition.is(0)) return;
+  // A loop tests its variables for room once a pass, but cannot test what lies in memory.
+  if (value.type == IrType::kInt) value = path_.require_within(value, ~kRoomyInt, kRoomyInt);
   note_range(list, field, value);
   if (list.is_constant() && position.is_constant() && position.is_within(0, capacity(type) - 1) &&
       condition.is(1)) {

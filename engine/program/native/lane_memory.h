@@ -30,7 +30,7 @@ class LaneMemoryWriter {
               std::size_t field);
   /// In the lanes where `condition` holds.
   void set(const WordType& type, const IrValue& list, const IrValue& position, std::size_t field,
-           const IrValue& value, const IrValue& condition);
+           IrValue value, const IrValue& condition);
   /// As ListWriter::copy, in the lanes where `source` is no table.
   void copy(const WordType& type, const IrValue& list, const IrValue& first, const IrValue& end,
             const IrValue& source, const IrValue& shift);

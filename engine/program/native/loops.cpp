@@ -91,7 +91,9 @@ void LoopWriter::roll(const LoopPlan& plan, const Pass& pass, Join& done) {
   flow_.block(plan.live_in, [](Join&) {});  // Drops what the loop does not need.
   path_.write_back();
   GameState varying;
-  for (const auto& [key, value] : path_.state) {
+  for (auto& [key, value] : path_.state) {
+    // A test may have pinned a named value, whose register those other games will overwrite.
+    if (plan.refills && value.is_constant()) value.name = 0;
     // A parked lane must keep all that it has, since other games come the same way meanwhile.
     if (plan.refills && !value.is_constant() && value.name >= first_name_of_games_) {
       varying[key] = value;

@@ -42,8 +42,7 @@ CodePath::CodePath(IrWriter& writer) : ir(writer), given_up_(ir.slot(ir.type(IrT
 
 IrValue CodePath::as_int(const IrValue& value) {
   if (value.type != IrType::kBit) return value;
-  if (value.is_constant()) return int_constant(value.low);
-  return with_fact(ir.cast("zext", value, IrType::kInt), value);
+  return with_fact(ir.number_of(value), value);
 }
 
 IrValue CodePath::truth(const IrValue& value) {

@@ -8,6 +8,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "graph/endless_growth.h"
 #include "graph/expansion.h"
 #include "results/metric.h"
 
@@ -20,6 +21,7 @@ constexpr std::size_t kMovesShown = 12;
 constexpr std::size_t kStatesBeforeChunks = 1024;
 /// A smaller game does not repay a copy of its rules for each thread.
 constexpr std::size_t kStatesBeforeThreads = 32'768;
+constexpr std::size_t kStatesBeforeLookingAhead = 200'000;
 constexpr std::size_t kMovesInChunk = 2048;
 constexpr std::size_t kChunksInRound = 128;
 constexpr std::size_t kRoomForChoices = 4;
@@ -97,10 +99,11 @@ std::size_t max_bytes(const ExploreOptions& options) {
   return std::clamp(80 * options.max_states, 80 * kDefaultMaxStates, std::size_t{24} << 30);
 }
 
-void check_size(const StateGraph& graph, const Rules& rules, const ExploreOptions& options) {
+void check_size(const StateGraph& graph, const Rules& rules, const ExploreOptions& options,
+                bool has_no_bound = false) {
   const std::size_t bytes = graph.states.bytes() + graph.edges.size() * sizeof(Edge) +
                             rules.slots().bytes() + rules.stored_bytes();
-  const bool too_many = graph.states.size() > options.max_states;
+  const bool too_many = has_no_bound || graph.states.size() > options.max_states;
   if (!too_many && bytes <= max_bytes(options)) return;
   throw TooLarge(
       "the game has {}: {}. {} the variable, or raise "
@@ -249,7 +252,19 @@ class Explorer {
         options_.max_states == kDefaultMaxStates && graph_.states.size() > kDefaultMaxStates;
     if (meets_default && graph_.has_choices() && growth_of(graph_.states, rules_).empty())
       options_.max_states *= kRoomForChoices;
-    check_size(graph_, rules_, options_);
+    const bool looks_ahead = graph_.states.size() > kStatesBeforeLookingAhead && !in_time_ &&
+                             !std::exchange(looked_ahead_, true);
+    check_size(graph_, rules_, options_, looks_ahead && has_no_bound());
+  }
+
+  bool has_no_bound() {
+    const std::unique_ptr<Rules> clone = rules_.clone();
+    const std::vector<std::int64_t> newest = graph_.states.at(state_id(graph_.states.size() - 1));
+    if (!clone || !grows_beyond(kRoomForChoices * options_.max_states, newest, *clone))
+      return false;
+    std::vector<std::uint32_t> steps;
+    rules_.slots().tape().adopt_conditions(clone->slots().tape(), steps);
+    return true;
   }
 
   void run_round() {
@@ -316,6 +331,7 @@ class Explorer {
   std::vector<std::int64_t> state_;
   Moves moves_;
   bool tried_cloning_ = false;
+  bool looked_ahead_ = false;
   std::mutex cloning_;
   std::vector<std::unique_ptr<Expander>> expanders_;  ///< By worker, made when first needed.
   std::vector<ExpandedChunk> chunks_;

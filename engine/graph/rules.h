@@ -124,6 +124,9 @@ class Rules {
   virtual bool has_readable_variables() const { return true; }
   /// Whether this number of a state is the variable's value, and not a code for it.
   virtual bool is_plain_number(std::size_t /*variable*/) const { return true; }
+  /// Whether each state on the line between these two is known to have their moves, with its
+  /// targets on the lines between theirs. May throw as `expand` does.
+  virtual bool is_affine_between(State /*a*/, State /*b*/) { return false; }
   /// The memory behind such codes. Only these rules and their clones can read them.
   virtual std::size_t stored_bytes() const { return 0; }
   /// Where the token stands, if the game is that of one token on a track.

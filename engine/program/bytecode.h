@@ -236,7 +236,8 @@ std::vector<bool> after_prologue(const Bytecode& bytecode);
 bool compares_draw(const Bytecode& bytecode, const Instruction& instruction);
 /// The instructions that may follow the one at `pc`.
 std::vector<std::uint32_t> successors(const Bytecode& bytecode, std::uint32_t pc);
-/// The registers that it reads, those of its caption included.
+std::vector<Register> operands_of(const Instruction& i);
+/// Its operands, and the registers of its caption.
 std::vector<Register> registers_read(const Bytecode& bytecode, std::uint32_t pc);
 /// Whether it looks at a list that may hold unseen cards.
 bool may_reveal(const Bytecode& bytecode, const Instruction& instruction);

@@ -44,8 +44,7 @@ std::vector<std::uint32_t> successors(const Bytecode& bytecode, std::uint32_t pc
   return {pc + 1};
 }
 
-std::vector<Register> registers_read(const Bytecode& bytecode, std::uint32_t pc) {
-  const Instruction& i = bytecode.code[pc];
+std::vector<Register> operands_of(const Instruction& i) {
   std::vector<Register> read;
   if (i.op == Opcode::kDrawCase || i.op == Opcode::kDrawFace) {
     for (Register r = i.b; r < i.b + i.field; ++r) read.push_back(r);
@@ -53,6 +52,12 @@ std::vector<Register> registers_read(const Bytecode& bytecode, std::uint32_t pc)
     read = {i.op == Opcode::kExtend ? i.a : kNone, i.b, i.c, i.d};
     std::erase(read, kNone);
   }
+  return read;
+}
+
+std::vector<Register> registers_read(const Bytecode& bytecode, std::uint32_t pc) {
+  const Instruction& i = bytecode.code[pc];
+  std::vector<Register> read = operands_of(i);
   const std::optional<Caption>& caption = bytecode.statement(pc).caption;
   if (caption && (is_draw(i.op) || i.op == Opcode::kNote || i.op == Opcode::kFail)) {
     for (const VariableId shown : caption->variables) {

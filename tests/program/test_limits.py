@@ -1,4 +1,5 @@
 """Input past a limit, or broken, is refused briefly and within 2 GB, and harms nothing."""
+import json
 import re
 
 import pytest
@@ -66,3 +67,32 @@ def test_a_config_may_come_from_windows(oddsmith, tmp_path):
     assert "to cell 100" in oddsmith("check", "windows.toml").stdout
     (tmp_path / "wide.toml").write_bytes(BOARD.encode("utf-16"))
     assert "save it as UTF-8" in oddsmith("check", "wide.toml", status=2).stderr
+
+
+WALK = """\
+import random
+
+def game():
+    gold = turns = 10
+    while GOES_ON:
+        gold += random.choice([-1, 1, 2])
+        turns += 1
+    return turns
+"""
+
+
+def test_a_game_with_no_bound_is_given_up_early(oddsmith, write):
+    script = write("walk.py", WALK.replace("GOES_ON", "gold > 0"))
+    said = oddsmith("run", script, "--set=method=exact", status=1).stderr
+    assert int(re.search(r"`gold` keeps growing \(from 0 to (\d+)", said)[1]) < 1_000_000
+
+
+@pytest.mark.parametrize("goes_on, turns", [
+    ("gold != 300000", 300_000), ("gold // 600 < 500", 300_000), ("gold // 600 != 500", 300_000),
+    ("gold % 601 + gold % 499 > 0", 601 * 499), ("not 299999 < gold < 300001", 300_000),
+    ("gold * gold != 9 * 10**10", 300_000)])
+def test_a_far_bound_is_still_reached(oddsmith, write, goes_on, turns):
+    source = WALK.replace("GOES_ON", goes_on).replace("[-1, 1, 2]", "[1, 1]")
+    done = oddsmith("run", write("walk.py", source), "--set=method=exact", "--set=metrics=mean",
+                    "--format=json")
+    assert json.loads(done.stdout)[0]["mean"] == pytest.approx(turns)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/override.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "program/captions.h"
@@ -46,6 +47,18 @@ class Generator final : public Rules {
   }
   bool is_plain_number(std::size_t variable) const override { return !format_->is_coded[variable]; }
   std::size_t stored_bytes() const override { return game_.codec.lists().store().bytes(); }
+
+  bool is_affine_between(State a, State b) override {
+    const auto course_from = [&](State state) {
+      Course course;
+      const Override<Course*> following(game_.course, &course);
+      Moves noted(true);  // With notes, no outcomes are taken from memory.
+      expand(state, noted);
+      return course;
+    };
+    first_row();
+    return course_from(a).is_affine_with(course_from(b), game_.bytecode);
+  }
 
   std::vector<std::int64_t> start() const override {
     std::vector<Word> state = first_row();

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/override.h"
 #include "models/script/values/flow.h"
 #include "models/script/values/operand.h"
 
@@ -15,21 +16,6 @@ namespace oddsmith::script {
 
 /// Unwinds the lowering of code that play cannot reach, up to the nearest branch, loop or block.
 struct DeadEnd {};
-
-/// Gives `variable` another value for as long as this lives.
-template <typename T>
-class Override {
- public:
-  Override(T& variable, T value)
-      : variable_(variable), saved_(std::exchange(variable, std::move(value))) {}
-  ~Override() { variable_ = std::move(saved_); }
-  Override(const Override&) = delete;
-  Override& operator=(const Override&) = delete;
-
- private:
-  T& variable_;
-  T saved_;
-};
 
 /// Variables for a value whose type is whatever inference has seen stored there.
 struct Holder {

@@ -12,7 +12,8 @@ def agree(oddsmith):
     def compare(config, *settings, status=0):
         interpreted, native = (
             oddsmith("run", config, "--force", "--format=json", f"--threads={threads}",
-                     *[f"--set={setting}" for setting in settings], status=status,
+                     *[f"--set={setting}" for setting in settings], *["--quiet"] * (status != 0),
+                     status=status,
                      env={**os.environ, "ODDSMITH_PLAY": way})
             for way, threads in (("interpreter", 1), ("native", 2)))
         assert native.stdout == interpreted.stdout

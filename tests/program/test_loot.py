@@ -81,7 +81,7 @@ def test_the_report_shows_the_value_and_what_a_patch_did_to_each_item(oddsmith, 
     oddsmith("report", tmp_path / "new.h5", "--against", tmp_path / "old.h5")
     page = (tmp_path / "new.html").read_text()
     assert "One turn is worth 14.5 on average" in page
-    assert "<td>red ruby</td><td>1 in 40</td><td>1 in 80</td>" in page
+    assert 'red ruby</td><td class="number">1 in 40</td><td class="number">1 in 80<' in page
     assert "1 of the 2 items changed" in page
 
 

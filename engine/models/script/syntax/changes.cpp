@@ -131,7 +131,7 @@ class ChangeFinder {
     const Kind kind = node.is(Syntax::kDict)    ? Kind::kDict
                       : node.is(Syntax::kTuple) ? Kind::kTuple
                                                 : Kind::kList;
-    const Objects made{heap_.make(kind, site)};
+    Objects made{heap_.make(kind, site)};
     bool has_places = kind == Kind::kTuple;
     for (std::size_t i = 0; i < node.size(); ++i) {
       const SyntaxNode& item = node[i];
@@ -155,7 +155,7 @@ class ChangeFinder {
     for (const SyntaxNode& clause : std::span(node.children).subspan(1)) read(clause, frame);
     const bool is_dict = node[0].is(Syntax::kPair), is_lazy = node.text == "generator";
     if (is_dict) read(node[0][0], frame);
-    const Objects made = heap_.holding(is_dict   ? Kind::kDict
+    Objects made = heap_.holding(is_dict   ? Kind::kDict
                                        : is_lazy ? Kind::kIterator
                                                  : Kind::kList,
                                        node, read(is_dict ? node[0][1] : node[0], frame));
@@ -250,7 +250,7 @@ class ChangeFinder {
     const SyntaxNode& code = *heap_[function].node;
     if (&code == &game_) {
       is_played_ = true;
-      const Objects result{heap_.make(Kind::kOpaque, node)};
+      Objects result{heap_.make(Kind::kOpaque, node)};
       heap_.store(result, "", result);
       return result;
     }
@@ -294,7 +294,7 @@ class ChangeFinder {
   }
 
   Objects instantiate(ObjectId type, const SyntaxNode& node, const AbstractArguments& arguments) {
-    const Objects self{heap_.make(Kind::kOpaque, node)};
+    Objects self{heap_.make(Kind::kOpaque, node)};
     heap_.store(self, "__class__", {type});
     const Objects initializers = heap_.load({type}, "__init__");
     if (initializers.empty()) heap_.store(self, "", arguments.all());

@@ -18,6 +18,7 @@ for target in "${targets[@]}"; do
   mkdir -p "corpus/$target"
   if [ "$target" = config ]; then cp "$root"/configs/*.toml corpus/config; fi
   if [ "$target" = script ]; then cp "$root"/tests/scripts/*.py corpus/script; fi
+  if [ "$target" = prism ]; then cp "$root"/bench/workloads/*.prism corpus/prism; fi
   "tests/fuzz/fuzz_$target" "corpus/$target" -dict="$root/tests/fuzz/words.dict" \
     -max_total_time="$seconds" -artifact_prefix="$target-" -verbosity=0 -print_final_stats=1
 done

@@ -10,6 +10,9 @@ namespace oddsmith {
 /// is read at random otherwise spends much of its time on TLB misses and page faults.
 void prefer_huge_pages(void* first, std::size_t bytes);
 
+/// Has the system clear the pages of a large range now, on all idle threads. Spoils what they hold.
+void take_pages(void* first, std::size_t bytes);
+
 /// Gives the whole pages of a range back to the system. They then read as zeros.
 void release_pages(void* first, std::size_t bytes);
 
@@ -19,6 +22,7 @@ std::vector<T> large_vector(std::size_t size, T value = {}) {
   std::vector<T> vector;
   vector.reserve(size);
   prefer_huge_pages(vector.data(), size * sizeof(T));
+  take_pages(vector.data(), size * sizeof(T));
   vector.resize(size, value);
   return vector;
 }

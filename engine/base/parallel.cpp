@@ -26,4 +26,11 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t, std::
   });
 }
 
+void parallel_for_ranges(std::size_t count, std::size_t size,
+                         const std::function<void(std::size_t, std::size_t)>& work) {
+  parallel_for((count + size - 1) / size, [&](std::size_t range, std::size_t /*worker*/) {
+    work(range * size, std::min((range + 1) * size, count));
+  });
+}
+
 }  // namespace oddsmith

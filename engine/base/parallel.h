@@ -13,4 +13,8 @@ std::size_t worker_count();
 /// The caller takes up no unrelated task while it waits. The first exception is passed on.
 void parallel_for(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work);
 
+/// The same for ranges of `size` items: calls `work(first, last)`, where `last` is just past one.
+void parallel_for_ranges(std::size_t count, std::size_t size,
+                         const std::function<void(std::size_t, std::size_t)>& work);
+
 }  // namespace oddsmith

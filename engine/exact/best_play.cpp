@@ -27,28 +27,6 @@ std::vector<std::uint32_t> policy_of(Strategy strategy, const NumberedOptions& a
   return strategy;
 }
 
-/// Most games end surely however they are played. Those need no analysis of what can be forced, and
-/// so no edges backwards. Nothing if the game is not found to be one of them.
-std::optional<BestPlay> play_stopping_game(const NumberedOptions& arena, const Weights& weights,
-                                           const ExactOptions& options) {
-  const Objective aim = arena.graph().traits.aim.value_or(Objective{});
-  CostModel cost_model = aim.of_ending
-                             ? no_costs(arena, weights, options, choices_of(arena, !aim.maximize))
-                             : counter_costs(arena, weights, options, aim.maximize);
-  for (std::size_t state = 0; state < arena.state_count() && aim.of_ending; ++state) {
-    if (arena.graph().endings[state] == ending_id(aim.subject))
-      cost_model.values[state] = aim.maximize ? -1 : 1;
-  }
-  Strategy strategy = large_vector(arena.state_count(), kNoOption);
-  const std::optional<Accuracy> accuracy =
-      solve_components(cost_model, {}, [&](ComponentSolver& solver, const Component& component) {
-        return solver.solve_if_always_left(component, strategy);
-      });
-  if (!accuracy) return std::nullopt;
-  for (double& value : cost_model.values) value = aim.maximize ? 0 - value : value;
-  return BestPlay{policy_of(std::move(strategy), arena), std::move(cost_model.values), *accuracy};
-}
-
 BestPlay play_for_rate(const Arena& arena, const Weights& weights, const ExactOptions& options) {
   const bool maximize = arena.graph().traits.aim.value_or(Objective{}).maximize;
   const CostModel cost_model = counter_costs(arena, weights, options, maximize);
@@ -308,12 +286,33 @@ class BestPlaySearch {
 
 }  // namespace
 
+std::optional<BestPlay> play_stopping_game(const StateGraph& graph, const Weights& weights,
+                                           const ExactOptions& options) {
+  const NumberedOptions arena(graph, options.stop);
+  const Objective aim = graph.traits.aim.value_or(Objective{});
+  CostModel cost_model = aim.of_ending
+                             ? no_costs(arena, weights, options, choices_of(arena, !aim.maximize))
+                             : counter_costs(arena, weights, options, aim.maximize);
+  for (std::size_t state = 0; state < arena.state_count() && aim.of_ending; ++state) {
+    if (graph.endings[state] == ending_id(aim.subject))
+      cost_model.values[state] = aim.maximize ? -1 : 1;
+  }
+  Strategy strategy = large_vector(arena.state_count(), kNoOption);
+  const std::optional<Accuracy> accuracy =
+      solve_components(cost_model, {}, [&](ComponentSolver& solver, const Component& component) {
+        return solver.solve_if_always_left(component, strategy);
+      });
+  if (!accuracy) return std::nullopt;
+  for (double& value : cost_model.values) value = aim.maximize ? 0 - value : value;
+  return BestPlay{policy_of(std::move(strategy), arena), std::move(cost_model.values), *accuracy};
+}
+
 BestPlay find_best_play(const StateGraph& graph, const Weights& weights,
                         const ExactOptions& options) {
   CHECK(graph.traits.aim && weights.points() == 1);
   if (graph.traits.aim->per_turn)
     return play_for_rate(Arena(graph, options.stop), weights, options);
-  std::optional<BestPlay> best = play_stopping_game({graph, options.stop}, weights, options);
+  std::optional<BestPlay> best = play_stopping_game(graph, weights, options);
   return best ? std::move(*best) : BestPlaySearch(graph, weights, options).run();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "exact/linear_system.h"
@@ -26,6 +27,11 @@ struct BestPlay {
 /// For a rate, play is not established if a side can gain in a loop in which no turns pass.
 BestPlay find_best_play(const StateGraph& graph, const Weights& weights,
                         const ExactOptions& options);
+
+/// The same, if the game is found to end surely however it is played. That takes no analysis of
+/// what can be forced.
+std::optional<BestPlay> play_stopping_game(const StateGraph& graph, const Weights& weights,
+                                           const ExactOptions& options);
 
 /// The graph without choices that is left when `policy` is followed. States keep their numbers.
 StateGraph follow_policy(const StateGraph& graph, std::span<const std::uint32_t> policy);

@@ -12,13 +12,14 @@ namespace {
 
 constexpr std::size_t kWindowStatesAlone = 4096;
 constexpr std::size_t kWindowStatesForEachThread = 16'384;
+constexpr std::size_t kComponentsForEachThread = 32;
 /// Fewer do not repay a task.
 constexpr std::size_t kStatesInTask = 64;
 
 using ComponentWork = std::function<bool(const Component&, std::size_t)>;
 
 /// Consecutive components of a search.
-class ComponentWindow {
+class alignas(64) ComponentWindow {
  public:
   std::size_t state_count() const { return found_.states.size(); }
 
@@ -26,6 +27,15 @@ class ComponentWindow {
     search.find_next(states, found_);
     places_ = search.places().data();
   }
+
+  std::size_t largest_component() const {
+    std::size_t largest = 0;
+    for (std::size_t c = 0; c < found_.size(); ++c) largest = std::max(largest, found_[c].size());
+    return largest;
+  }
+
+  /// Single states take no longer to work on than to find, so one thread keeps up with the search.
+  bool repays_levels() const { return 4 * found_.size() < 3 * state_count(); }
 
   bool work_in_order(const ComponentWork& work) const {
     for (std::size_t c = 0; c < found_.size(); ++c) {
@@ -96,7 +106,7 @@ class ComponentWindow {
     tasks_.push_back(last);
   }
 
-  Components found_;
+  Components found_{.first = {0}};
   const std::uint32_t* places_ = nullptr;
   std::vector<std::uint32_t> levels_;  ///< By position in `found_.states`.
   std::vector<std::uint32_t> by_level_;
@@ -195,16 +205,19 @@ bool for_each_component(const StateGraph& graph, const StateMask& within, const 
 
   ComponentWindow next;
   const auto search_ahead = [&] {
-    next.fill(search, kWindowStatesForEachThread * worker_count());
-    next.sort_into_levels(graph);
+    // Only a window of many components has some that do not lead to each other.
+    next.fill(search,
+              worker_count() * std::max(kWindowStatesForEachThread,
+                                        kComponentsForEachThread * window.largest_component()));
+    if (next.repays_levels()) next.sort_into_levels(graph);
   };
   bool succeeded = true;
   for (search_ahead(); succeeded && next.state_count() > 0;) {
     std::swap(window, next);
     // The caller takes the first item. Only the other thread is free to help it afterwards.
     parallel_for(2, [&](std::size_t item, std::size_t /*worker*/) {
-      if (item == 0) succeeded = window.work_by_levels(work);
-      if (item == 1) search_ahead();
+      if (item == 1) return search_ahead();
+      succeeded = window.repays_levels() ? window.work_by_levels(work) : window.work_in_order(work);
     });
     report(done += window.state_count());
   }

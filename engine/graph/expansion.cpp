@@ -1,5 +1,6 @@
 #include "graph/expansion.h"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "base/large_vector.h"
@@ -11,21 +12,21 @@ constexpr SlotId kNotShared{~std::uint32_t{0}};
 
 }  // namespace
 
-void Expander::expand(const StateGraph& graph, std::size_t first, std::size_t last,
+void Expander::expand(const StateTable& states, std::size_t first, std::size_t last,
                       ExpandedChunk& chunk) {
   chunk.states.clear();
   chunk.option_ends.clear();
   chunk.slots.clear();
   chunk.stopped_early = false;
   chunk.expander = this;
-  state_.resize(graph.states.width());
+  state_.resize(states.width());
   for (std::size_t s = first; s < last && !chunk.stopped_early; ++s) {
-    if (rules_.expand_packed(graph.states, state_id(s), chunk)) continue;
-    graph.states.read(state_id(s), state_);
+    if (rules_.expand_packed(states, state_id(s), chunk)) continue;
+    states.read(state_id(s), state_);
     moves_.clear();
     try {
       rules_.expand(state_, moves_);
-      chunk.stopped_early = !add_moves(graph, chunk);
+      chunk.stopped_early = !add_moves(states.layout(), chunk);
     } catch (const std::runtime_error&) {
       chunk.stopped_early = true;  // The explorer meets it again, once all before it are done.
     }
@@ -33,16 +34,15 @@ void Expander::expand(const StateGraph& graph, std::size_t first, std::size_t la
   chunk.targets.assign(chunk.slots.size(), kUnnumbered);
 }
 
-bool Expander::add_moves(const StateGraph& graph, ExpandedChunk& chunk) {
+bool Expander::add_moves(const StateLayout& layout, ExpandedChunk& chunk) {
   CHECK((moves_.ending() != kNotEnded) == (moves_.size() == 0));
-  CHECK(graph.has_choices() || moves_.option_count() <= 1);
-  const StateLayout& layout = graph.states.layout();
+  CHECK(has_choices_ || moves_.option_count() <= 1);
   const std::size_t before = chunk.slots.size();
   for (std::size_t m = 0; m < moves_.size(); ++m) {
     if (!layout.pack(moves_.target(m), chunk.room_for(before + m, layout.words()))) return false;
   }
   for (std::size_t m = 0; m < moves_.size(); ++m) chunk.slots.push_back(moves_.slot(m));
-  const std::size_t options = graph.has_choices() ? moves_.option_count() : 1;
+  const std::size_t options = has_choices_ ? moves_.option_count() : 1;
   for (std::size_t option = 1; option <= options; ++option) {
     chunk.option_ends.push_back(static_cast<std::uint32_t>(before + moves_.first_move(option)));
   }
@@ -51,10 +51,16 @@ bool Expander::add_moves(const StateGraph& graph, ExpandedChunk& chunk) {
   return true;
 }
 
+bool Expander::has_translated(std::span<const SlotId> slots) const {
+  return std::ranges::all_of(slots, [&](SlotId slot) {
+    return index(slot) < shared_slots_.size() && shared_slots_[index(slot)] != kNotShared;
+  });
+}
+
 void Expander::translate(std::vector<SlotId>& slots, Slots& shared) {
   if (!clone_) return;
-  shared_slots_.resize(rules_.slots().size(), kNotShared);
   for (SlotId& slot : slots) {
+    if (index(slot) >= shared_slots_.size()) shared_slots_.resize(index(slot) + 1, kNotShared);
     SlotId& known = shared_slots_[index(slot)];
     if (known == kNotShared) known = intern(slot, shared);
     slot = known;

@@ -1,6 +1,7 @@
 #include "graph/explore.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <mutex>
 #include <queue>
@@ -20,10 +21,12 @@ constexpr std::size_t kMovesShown = 12;
 /// Until so many states are expanded, the table is in the cache and its layout keeps changing.
 constexpr std::size_t kStatesBeforeChunks = 1024;
 /// A smaller game does not repay a copy of its rules for each thread.
-constexpr std::size_t kStatesBeforeThreads = 32'768;
+constexpr std::size_t kStatesBeforeThreads = 8192;
 constexpr std::size_t kStatesBeforeLookingAhead = 200'000;
 constexpr std::size_t kMovesInChunk = 2048;
 constexpr std::size_t kChunksInRound = 128;
+/// One thread can number the targets that so many find, and still do its share of the finding.
+constexpr std::size_t kThreadsForOneToNumber = 3;
 constexpr std::size_t kRoomForChoices = 4;
 
 /// "`deck` takes at least 5,000 values, `total` 21", for the variables that take the most.
@@ -203,7 +206,7 @@ void append_state(const Moves& moves, StateGraph& graph) {
 }
 
 /// Breadth-first search in rounds. Threads expand a round's chunks side by side, and the chunks are
-/// then appended in order, so states are numbered just as if they had been expanded one by one.
+/// appended in order, so states are numbered just as if they had been expanded one by one.
 class Explorer {
  public:
   Explorer(StateGraph& graph, Rules& rules, const ExploreOptions& options)
@@ -225,6 +228,16 @@ class Explorer {
   }
 
  private:
+  /// The states from `first` to just before `last`, in `count` chunks of `size`.
+  struct Round {
+    std::size_t first;
+    std::size_t last;
+    std::size_t size;
+    std::size_t count;
+
+    std::size_t start(std::size_t chunk) const { return std::min(first + chunk * size, last); }
+  };
+
   void expand_next_state() {
     const std::size_t s = graph_.state_count();
     if (s % kStatesBetweenChecks == 0) throw_if_stopped(options_.stop);
@@ -258,7 +271,7 @@ class Explorer {
   }
 
   bool has_no_bound() {
-    const std::unique_ptr<Rules> clone = rules_.clone();
+    const std::unique_ptr<Rules> clone = cloned_rules();
     const std::vector<std::int64_t> newest = graph_.states.at(state_id(graph_.states.size() - 1));
     if (!clone || !grows_beyond(kRoomForChoices * options_.max_states, newest, *clone))
       return false;
@@ -278,31 +291,50 @@ class Explorer {
     const std::size_t size =
         std::max<std::size_t>(kMovesInChunk * first / (graph_.edges.size() + first), 1);
     const std::size_t count = std::min((last - first + size - 1) / size, kChunksInRound);
+    const Round round{first, std::min(first + count * size, last), size, count};
     const bool shared = expanders_.size() > 1 && count > 1;
     chunks_.resize(std::max(chunks_.size(), shared ? count : 1));
-    const auto expand = [&](std::size_t c, std::size_t worker, ExpandedChunk& chunk) {
-      if (!expanders_[worker]) expanders_[worker] = std::make_unique<Expander>(cloned_rules());
-      const std::size_t from = first + c * size;
-      expanders_[worker]->expand(graph_, from, std::min(from + size, last), chunk);
-    };
-    if (shared) {
-      std::atomic<std::size_t> stopped_at = count;
-      parallel_for(count, [&](std::size_t c, std::size_t worker) {
-        throw_if_stopped(options_.stop);
-        if (c > stopped_at) return;
-        expand(c, worker, chunks_[c]);
-        if (chunks_[c].stopped_early) stopped_at = c;
-        graph_.states.find_packed(chunks_[c].packed, chunks_[c].targets);
-      });
-    }
-    for (std::size_t c = 0; c < count; ++c) {
+    const std::size_t slots_before = rules_.slots().size();
+    for (std::size_t c = shared ? expand_side_by_side(round) : 0; c < count; ++c) {
       ExpandedChunk& chunk = chunks_[shared ? c : 0];
-      if (!shared) expand(c, 0, chunk);
-      append_chunk(chunk, graph_, rules_.slots());
-      check_limits();
+      if (!shared) expanders_[0]->expand(graph_.states, round.start(c), round.start(c + 1), chunk);
+      append(chunk);
       // The next state raises an error or changes the layout, so the later chunks are of no use.
       if (chunk.stopped_early) return expand_next_state();
     }
+    meets_new_slots_ = rules_.slots().size() > slots_before;
+  }
+
+  /// Returns how many of the chunks are appended already. With few threads the first does that
+  /// between its own chunks. Many look up their targets instead, which leaves less to append.
+  std::size_t expand_side_by_side(const Round& round) {
+    const bool overlaps = expanders_.size() <= kThreadsForOneToNumber && !meets_new_slots_;
+    const StateTable sources = graph_.states.slice(round.first, round.last);
+    std::array<std::atomic<bool>, kChunksInRound> is_whole{};
+    std::atomic<std::size_t> stopped_at = round.count;
+    std::size_t appended = 0;
+    const auto may_append = [&](std::size_t c) {
+      return c < round.count && is_whole[c] &&
+             chunks_[c].expander->has_translated(chunks_[c].slots);
+    };
+    parallel_for(round.count, [&](std::size_t c, std::size_t worker) {
+      throw_if_stopped(options_.stop);
+      if (c > stopped_at) return;
+      if (!expanders_[worker]) expanders_[worker] = std::make_unique<Expander>(cloned_rules());
+      ExpandedChunk& chunk = chunks_[c];
+      expanders_[worker]->expand(sources, round.start(c) - round.first,
+                                 round.start(c + 1) - round.first, chunk);
+      if (chunk.stopped_early) stopped_at = c;
+      if (!overlaps) return graph_.states.find_packed(chunk.packed, chunk.targets);
+      is_whole[c] = !chunk.stopped_early;
+      while (worker == 0 && may_append(appended)) append(chunks_[appended++]);
+    });
+    return appended;
+  }
+
+  void append(ExpandedChunk& chunk) {
+    append_chunk(chunk, graph_, rules_.slots());
+    check_limits();
   }
 
   /// One thread takes a clone too, so that slots are numbered alike on any number of threads.
@@ -332,6 +364,7 @@ class Explorer {
   Moves moves_;
   bool tried_cloning_ = false;
   bool looked_ahead_ = false;
+  bool meets_new_slots_ = false;  ///< In the last round.
   std::mutex cloning_;
   std::vector<std::unique_ptr<Expander>> expanders_;  ///< By worker, made when first needed.
   std::vector<ExpandedChunk> chunks_;

@@ -25,16 +25,25 @@ StateMask flood(StateMask marked, ForNeighbours for_neighbours) {
   return marked;
 }
 
-/// Marks, from the last state down, those with an edge to a marked one. Returns whether all are.
-bool mark_downwards(const StateGraph& graph, StateMask& marked) {
+/// Marks, from the last state down, those with an edge to a marked one, for as long as few passes
+/// seem to do. Returns whether no more can be marked.
+bool mark_downwards(const StateGraph& graph, StateMask& marked, const StateMask& through) {
+  constexpr std::size_t kLooksAtState = 4;
   const auto is_marked = [&](const Edge& edge) { return marked[index(edge.to)] != 0; };
-  bool all = true;
+  const auto mark = [&](StateId state) {
+    const bool reaches = std::ranges::any_of(graph.edges_of(state), is_marked);
+    marked[index(state)] = reaches ? 1 : 0;
+    return reaches;
+  };
+  std::vector<StateId> open;
   for (std::size_t s = marked.size(); s-- > 0;) {
-    if (marked[s] == 0 && std::ranges::any_of(graph.edges_of(state_id(s)), is_marked))
-      marked[s] = 1;
-    all &= marked[s] != 0;
+    if (marked[s] == 0 && (through.empty() || through[s] != 0) && !mark(state_id(s)))
+      open.push_back(state_id(s));
   }
-  return all;
+  for (std::size_t looks = 0; looks <= kLooksAtState * marked.size(); looks += open.size()) {
+    if (std::erase_if(open, mark) == 0) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -47,11 +56,9 @@ StateMask reachable_states(const StateGraph& graph) {
   });
 }
 
-StateMask states_reaching(const StateGraph& graph, StateMask targets) {
+StateMask states_reaching(const StateGraph& graph, StateMask targets, const StateMask& through) {
   // Most games move on to higher states, and are settled without turning their edges round.
-  for (int pass = 0; pass < 2; ++pass) {
-    if (mark_downwards(graph, targets)) return targets;
-  }
+  if (mark_downwards(graph, targets, through)) return targets;
   std::vector<std::uint32_t> first(graph.state_count() + 1, 0);
   for (const Edge& edge : graph.edges) ++first[index(edge.to)];
   std::partial_sum(first.begin(), first.end(), first.begin());
@@ -62,7 +69,9 @@ StateMask states_reaching(const StateGraph& graph, StateMask targets) {
     }
   }
   return flood(std::move(targets), [&](StateId state, auto visit) {
-    for (std::size_t i = first[index(state)]; i < first[index(state) + 1]; ++i) visit(sources[i]);
+    for (std::size_t i = first[index(state)]; i < first[index(state) + 1]; ++i) {
+      if (through.empty() || through[index(sources[i])] != 0) visit(sources[i]);
+    }
   });
 }
 

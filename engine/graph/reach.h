@@ -16,8 +16,10 @@ using StateMask = std::vector<std::uint8_t>;
 /// The states that some path from the start reaches.
 StateMask reachable_states(const StateGraph& graph);
 
-/// The states with a path to one of `targets`, those included.
-StateMask states_reaching(const StateGraph& graph, StateMask targets);
+/// The states with a path to one of `targets`, those included. If `through` is not empty, the path
+/// passes only states that it marks.
+StateMask states_reaching(const StateGraph& graph, StateMask targets,
+                          const StateMask& through = {});
 
 /// The states with a path to an ending.
 StateMask states_that_can_end(const StateGraph& graph);

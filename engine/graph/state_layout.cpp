@@ -37,6 +37,7 @@ StateLayout StateLayout::widened_for(State state) const {
     }
     field.word = static_cast<std::uint32_t>(wider.words_ - 1);
     field.shift = static_cast<std::uint8_t>(used);
+    field.others = ~(field.mask << field.shift);
     used += bits;
   }
   return wider;

@@ -39,13 +39,26 @@ class StateLayout {
     for (const Field& field : fields_) *state++ = field.value_in(words);
   }
 
-  /// Changes one variable of a packed state. Returns false, with `words` spoilt, if it does not
-  /// fit.
-  bool set(std::uint64_t* words, std::size_t variable, std::int64_t value) const {
-    const Field field = fields_[variable];
-    const std::uint64_t offset = static_cast<std::uint64_t>(value) - field.lowest;
-    words[field.word] = (words[field.word] & ~(field.mask << field.shift)) | offset << field.shift;
-    return offset <= field.mask;
+  /// Writes to `target` the packed state `source` with `changes`, which end at a column of -1.
+  /// Returns false, with `target` spoilt, if a value does not fit.
+  template <typename Change>
+  bool change(const std::uint64_t* source, const Change* changes, std::uint64_t* target) const {
+    // The first word, which is mostly the only one, stays in a register.
+    std::uint64_t first = source[0];
+    std::uint64_t excess = 0;
+    for (std::size_t w = 1; w < words_; ++w) target[w] = source[w];
+    for (const Field* const fields = fields_.data(); changes->column >= 0; ++changes) {
+      const Field& field = fields[changes->column];
+      const std::uint64_t offset = static_cast<std::uint64_t>(changes->value) - field.lowest;
+      excess |= offset & ~field.mask;
+      if (field.word == 0) {
+        first = (first & field.others) | offset << field.shift;
+      } else {
+        target[field.word] = (target[field.word] & field.others) | offset << field.shift;
+      }
+    }
+    target[0] = first;
+    return excess == 0;
   }
 
   std::int64_t value(const std::uint64_t* words, std::size_t variable) const {
@@ -61,6 +74,7 @@ class StateLayout {
   struct Field {
     std::uint64_t lowest = 0;  ///< In two's complement, so that distances wrap round.
     std::uint64_t mask = 0;
+    std::uint64_t others = ~std::uint64_t{0};  ///< The bits of its word that are not its own.
     std::uint32_t word = 0;
     std::uint8_t shift = 0;
     bool starts_word = false;  ///< Never true of the first field.

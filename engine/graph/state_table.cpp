@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 
 #include "base/large_vector.h"
 #include "base/numbers.h"
+#include "base/parallel.h"
 
 namespace oddsmith {
 namespace {
@@ -13,6 +15,7 @@ namespace {
 constexpr std::uint32_t kEmpty = ~std::uint32_t{0};
 /// States whose buckets are fetched from memory together.
 constexpr std::size_t kPrefetched = 64;
+constexpr std::size_t kRehashedTogether = 16'384;
 
 /// A bucket holds a state's number in its low bits, and in the others this part of its hash. Most
 /// other states are then passed over without a look at their words, which would miss the cache.
@@ -23,17 +26,6 @@ std::uint32_t tag_of(std::uint64_t hash, std::size_t bucket_count) {
 }  // namespace
 
 std::size_t StateTable::bytes() const { return words_.size() * 8 + buckets_.size() * 4; }
-
-StateId StateTable::insert(State state) {
-  if (size_ == 0) layout_ = StateLayout::around(state);
-  newest_.resize(layout_.words());
-  if (!layout_.pack(state, newest_.data())) {
-    widen(state);
-    return insert(state);
-  }
-  make_room(1);
-  return insert_hashed(newest_.data(), hash_of(newest_.data()));
-}
 
 std::optional<StateId> StateTable::find(State state) const {
   // Most states take one word, and then nothing is allocated.
@@ -62,7 +54,8 @@ inline std::uint64_t StateTable::hash_of(const std::uint64_t* words) const {
 }
 
 /// The bucket that holds the state, or else the empty one that would.
-inline std::size_t StateTable::bucket_of(const std::uint64_t* words, std::uint64_t hash) const {
+[[gnu::always_inline]] inline std::size_t StateTable::bucket_of(const std::uint64_t* words,
+                                                                std::uint64_t hash) const {
   const std::size_t count = buckets_.size();
   const std::uint32_t tag = tag_of(hash, count);
   for (std::size_t bucket = hash;; ++bucket) {
@@ -71,7 +64,8 @@ inline std::size_t StateTable::bucket_of(const std::uint64_t* words, std::uint64
     const std::size_t state = buckets_[bucket] ^ tag;
     if (state >= count) continue;
     const std::uint64_t* kept = words_of(state);
-    std::size_t equal = 0;
+    if (kept[0] != words[0]) continue;
+    std::size_t equal = 1;
     while (equal < layout_.words() && kept[equal] == words[equal]) ++equal;
     if (equal == layout_.words()) return bucket;
   }
@@ -88,13 +82,25 @@ inline StateId StateTable::find_hashed(const std::uint64_t* words, std::uint64_t
   return kUnnumbered;
 }
 
-inline StateId StateTable::insert_hashed(const std::uint64_t* words, std::uint64_t hash) {
+[[gnu::always_inline]] inline StateId StateTable::insert_hashed(const std::uint64_t* words,
+                                                                std::uint64_t hash) {
   std::uint32_t& bucket = buckets_[bucket_of(words, hash)];
   if (bucket == kEmpty) {
     bucket = tag_of(hash, buckets_.size()) | static_cast<std::uint32_t>(size_++);
     for (std::size_t w = 0; w < layout_.words(); ++w) words_.push_back(words[w]);
   }
   return state_id(bucket & (buckets_.size() - 1));
+}
+
+StateId StateTable::insert(State state) {
+  if (size_ == 0) layout_ = StateLayout::around(state);
+  newest_.resize(layout_.words());
+  if (!layout_.pack(state, newest_.data())) {
+    widen(state);
+    return insert(state);
+  }
+  make_room(1);
+  return insert_hashed(newest_.data(), hash_of(newest_.data()));
 }
 
 /// A look-up misses the cache twice, at the bucket and at the state. Each miss gets a pass.
@@ -152,6 +158,14 @@ StateTable StateTable::only(std::span<const StateId> kept) const {
   return part;
 }
 
+StateTable StateTable::slice(std::size_t first, std::size_t last) const {
+  StateTable part;
+  part.layout_ = layout_;
+  part.size_ = last - first;
+  part.words_.assign(words_of(first), words_of(last));
+  return part;
+}
+
 void StateTable::drop_index() { std::vector<std::uint32_t>().swap(buckets_); }
 
 /// At most five buckets in eight are in use.
@@ -184,14 +198,21 @@ void StateTable::rehash(std::size_t bucket_count) {
     buckets_ = large_vector(bucket_count, kEmpty);
   }
   const std::size_t mask = bucket_count - 1;
-  for (std::size_t s = 0; s < size_; ++s) {
-    const std::size_t ahead = std::min(s + kPrefetched / 2, size_ - 1);
-    __builtin_prefetch(&buckets_[hash_of(words_of(ahead)) & mask]);
-    const std::uint64_t hash = hash_of(words_of(s));
-    std::size_t bucket = hash & mask;
-    while (buckets_[bucket] != kEmpty) bucket = (bucket + 1) & mask;
-    buckets_[bucket] = tag_of(hash, bucket_count) | static_cast<std::uint32_t>(s);
-  }
+  // Which bucket a state gets may depend on the threads. Its number does not.
+  const auto claim = [&](std::size_t bucket, std::uint32_t entry) {
+    const std::atomic_ref place(buckets_[bucket]);
+    std::uint32_t seen = place.load(std::memory_order_relaxed);
+    return seen == kEmpty && place.compare_exchange_strong(seen, entry, std::memory_order_relaxed);
+  };
+  parallel_for_ranges(size_, kRehashedTogether, [&](std::size_t first, std::size_t last) {
+    for (std::size_t s = first; s < last; ++s) {
+      const std::size_t ahead = std::min(s + kPrefetched / 2, last - 1);
+      __builtin_prefetch(&buckets_[hash_of(words_of(ahead)) & mask]);
+      const std::uint64_t hash = hash_of(words_of(s));
+      const std::uint32_t entry = tag_of(hash, bucket_count) | static_cast<std::uint32_t>(s);
+      for (std::size_t bucket = hash; !claim(bucket & mask, entry);) ++bucket;
+    }
+  });
 }
 
 }  // namespace oddsmith

@@ -43,6 +43,8 @@ class StateTable {
 
   /// A table of just `kept`, numbered in that order, with no index.
   StateTable only(std::span<const StateId> kept) const;
+  /// The same for the states from `first` to just before `last`.
+  StateTable slice(std::size_t first, std::size_t last) const;
   /// Frees the hash index. The next `insert` makes it again; until then `find` scans the states.
   void drop_index();
 

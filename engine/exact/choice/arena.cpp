@@ -2,13 +2,15 @@
 
 #include <numeric>
 
+#include "base/large_vector.h"
+
 namespace oddsmith {
 
 Arena::Arena(const StateGraph& graph, std::stop_token stop)
     : NumberedOptions(graph, std::move(stop)),
-      owners_(graph.first_edge.size() - 1),
-      first_entering_(graph.state_count() + 1),
-      entering_(graph.edges.size()) {
+      owners_(large_vector<std::uint32_t>(graph.first_edge.size() - 1)),
+      first_entering_(large_vector<std::uint32_t>(graph.state_count() + 1)),
+      entering_(large_vector<std::uint32_t>(graph.edges.size())) {
   for (const Edge& edge : graph.edges) ++first_entering_[index(edge.to)];
   std::partial_sum(first_entering_.begin(), first_entering_.end(), first_entering_.begin());
   for (std::size_t state = 0; state < state_count(); ++state) {

@@ -45,25 +45,30 @@ PolicyValues PolicySolver<Real>::solve(std::span<const std::uint32_t> policy,
 
 template <typename Real>
 void PolicySolver<Real>::order_states(std::span<const std::uint32_t> policy) {
-  order_.clear();
+  order_.resize(game_.size());
+  path_.resize(game_.size());
   ranks_.assign(game_.size(), kUnseen);
-  const auto visit = [&](std::uint32_t state) {
-    if (ranks_[state] != kUnseen) return;
+  const auto enter = [&](std::uint32_t state) {
     ranks_[state] = kOnPath;
-    path_.emplace_back(state, 0);
+    const std::span<const Link> links = game_.links(policy[state]);
+    return Visit{state, links.data(), links.data() + links.size()};
   };
+  std::uint32_t rank = 0;
   // The subgame's last state is where it was first entered, and where most loops come back to.
   for (std::size_t root = game_.size(); root-- > 0;) {
-    for (visit(root); !path_.empty();) {
-      const auto [state, next] = path_.back();
-      if (const auto links = game_.links(policy[state]); next < links.size()) {
-        ++path_.back().second;
-        visit(links[next].to);
-      } else {
-        ranks_[state] = order_.size();
-        order_.push_back(state);
-        path_.pop_back();
+    if (ranks_[root] != kUnseen) continue;
+    std::size_t depth = 0;
+    for (Visit visit = enter(root);;) {
+      while (visit.next != visit.end && ranks_[visit.next->to] != kUnseen) ++visit.next;
+      if (visit.next != visit.end) {
+        path_[depth++] = {visit.state, visit.next + 1, visit.end};
+        visit = enter(visit.next->to);
+        continue;
       }
+      order_[rank] = visit.state;
+      ranks_[visit.state] = rank++;
+      if (depth == 0) break;
+      visit = path_[--depth];
     }
   }
 }
@@ -128,14 +133,14 @@ bool PolicySolver<Real>::add_row(std::uint32_t option, Real constant) {
 }
 
 template <typename Real>
-void PolicySolver<Real>::add_link(std::uint32_t to, Real chance) {
+inline void PolicySolver<Real>::add_link(std::uint32_t to, Real chance) {
   if (to == rows_.size() || chance == 0) return;
   if (chances_[to] == 0) to < rows_.size() ? earlier_.push(to) : later_.push_back(to);
   chances_[to] += chance;
 }
 
 template <typename Real>
-void PolicySolver<Real>::substitute(std::uint32_t rank, Real chance, Row& into) {
+inline void PolicySolver<Real>::substitute(std::uint32_t rank, Real chance, Row& into) {
   const Row& row = rows_[rank];
   into.constant += chance * row.constant;
   into.exit += chance * row.exit;

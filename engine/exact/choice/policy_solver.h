@@ -46,6 +46,13 @@ class PolicySolver {
     std::uint32_t lowest = ~std::uint32_t{0};
   };
 
+  /// A state on the path of the search, and the links that it has left.
+  struct Visit {
+    std::uint32_t state = 0;
+    const Link* next = nullptr;
+    const Link* end = nullptr;
+  };
+
   void order_states(std::span<const std::uint32_t> policy);
   PolicyValues eliminate(std::span<const std::uint32_t> policy, std::span<Real> values);
   bool add_row(std::uint32_t option, Real constant);
@@ -66,7 +73,7 @@ class PolicySolver {
 
   std::vector<std::uint32_t> order_;
   std::vector<std::uint32_t> ranks_;
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> path_;  ///< States, with their next link.
+  std::vector<Visit> path_;
   std::vector<Row> rows_;
   std::vector<Link> links_;
   // The row being made:

@@ -55,7 +55,8 @@ void StrategyIteration<Real>::begin(const Component& component, const Strategy& 
 }
 
 template <typename Real>
-auto StrategyIteration<Real>::worth(std::uint32_t option) const -> Worth {
+[[gnu::always_inline]] inline auto StrategyIteration<Real>::worth(std::uint32_t option) const
+    -> Worth {
   const Real constant = game_.option(option).constant;
   Worth worth{constant, magnitude(constant) + cost_model_.least_scale};
   for (const auto& link : game_.links(option)) {

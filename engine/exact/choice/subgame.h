@@ -71,27 +71,29 @@ class Subgame {
 
  private:
   void add_option(const CostModel& cost_model, StateId from, std::uint32_t source) {
-    Option option{.source = source, .first_link = static_cast<std::uint32_t>(links_.size())};
+    const auto first_link = static_cast<std::uint32_t>(links_.size());
+    Real constant = 0, exit = 0, moving = 0;
     for (const Edge& edge : cost_model.arena.edges(source)) {
       const Real chance = cost_model.weights.chance(edge.slot);
-      option.constant += chance * cost_model.costs[index(edge.slot)];
+      constant += chance * cost_model.costs[index(edge.slot)];
       if (edge.to == from) continue;
-      option.moving += chance;
+      moving += chance;
       if (const std::uint32_t to = place_of(edge.to); to < size()) {
         links_.push_back({to, chance});
       } else {
-        option.exit += chance;
-        option.constant += chance * cost_model.values[index(edge.to)];
+        exit += chance;
+        constant += chance * cost_model.values[index(edge.to)];
       }
     }
-    if (option.moving == 0 && (cost_model.hurry == 0 || option.constant == 0)) return;
-    option.moving += cost_model.hurry;
-    option.exit += cost_model.hurry;
-    option.last_link = links_.size();
-    option.constant /= option.moving;
-    option.exit /= option.moving;
-    for (Link& link : std::span(links_).subspan(option.first_link)) link.chance /= option.moving;
-    options_.push_back(option);
+    if (moving == 0 && (cost_model.hurry == 0 || constant == 0)) return;
+    moving += cost_model.hurry;
+    for (Link& link : std::span(links_).subspan(first_link)) link.chance /= moving;
+    options_.emplace_back() = {source,
+                               first_link,
+                               static_cast<std::uint32_t>(links_.size()),
+                               constant / moving,
+                               (exit + cost_model.hurry) / moving,
+                               moving};
   }
 
   Component component_;

@@ -17,7 +17,8 @@ constexpr double kSpareBound = 1e-13;
 constexpr std::uint64_t kMaxValueSweeps = 1500;
 constexpr std::uint64_t kSweepsBetweenForecasts = 16;
 constexpr std::size_t kBlocksInSweep = 256;
-constexpr std::size_t kStatesInPiece = 512;
+constexpr std::size_t kLeastStatesInBlock = 1024;
+constexpr std::size_t kStatesInPiece = 128;
 
 /// A state's new number, and how far it moved relative to its scale.
 struct Update {
@@ -34,7 +35,7 @@ class ValueIteration {
         states_(component.states.begin(), component.states.end()) {
     // Against the order of exploring: memory is read in order, and successors mostly come first.
     std::ranges::sort(states_, std::greater());
-    fresh_.resize(std::max(2 * kStatesInPiece, states_.size() / kBlocksInSweep));
+    fresh_.resize(std::max(kLeastStatesInBlock, states_.size() / kBlocksInSweep));
   }
 
   Accuracy run() {

@@ -5,6 +5,7 @@
 #include <new>
 #include <vector>
 
+#include "base/large_vector.h"
 #include "base/numbers.h"
 
 namespace oddsmith {
@@ -15,7 +16,10 @@ struct CacheLineAllocator {
   static constexpr std::align_val_t kAlignment{64};
 
   T* allocate(std::size_t count) {
-    return static_cast<T*>(::operator new(count * sizeof(T), kAlignment));
+    void* const memory = ::operator new(count * sizeof(T), kAlignment);
+    prefer_huge_pages(memory, count * sizeof(T));
+    take_pages(memory, count * sizeof(T));
+    return static_cast<T*>(memory);
   }
   void deallocate(T* memory, std::size_t /*count*/) { ::operator delete(memory, kAlignment); }
   bool operator==(const CacheLineAllocator&) const = default;

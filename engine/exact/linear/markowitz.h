@@ -18,7 +18,7 @@ struct FillBudget {
 /// Orders a component so that eliminating it makes few new entries: the next state is always the
 /// one with the least product of edges in and edges out (Markowitz, 1957).
 /// It keeps its memory from one component to the next.
-class MarkowitzOrder {
+class alignas(64) MarkowitzOrder {
  public:
   explicit MarkowitzOrder(std::stop_token stop) : stop_(std::move(stop)) {}
 

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <functional>
+#include <memory>
 
 #include "base/error.h"
+#include "base/large_vector.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "exact/linear/markowitz.h"
 #include "exact/linear/minimum_degree.h"
@@ -18,6 +21,7 @@ constexpr std::uint32_t kLargeComponent = 30'000;
 /// A huge graph is solved one point at a time, so a dear plan is seldom repaid.
 constexpr std::size_t kHugeGraph = 200'000;
 constexpr std::uint32_t kLargeComponentOfHugeGraph = 2000;
+constexpr std::size_t kStatesOrderedTogether = 65'536;
 /// Eigen's minimum degree order has no budget and cannot be stopped. On a tangled component with
 /// more edges it can take minutes, and a grid of that size is too dear to eliminate anyway.
 constexpr std::uint64_t kMaxEdgesToOrder = 3'000'000;
@@ -37,7 +41,48 @@ constexpr Allowance kThoroughAllowance{.at_once = kMaxMultiplyAdds};
 class Planner {
  public:
   Planner(Schedule& schedule, const ExactOptions& options, Effort effort)
-      : schedule_(schedule), options_(options), effort_(effort), markowitz_(options.stop) {}
+      : schedule_(schedule), options_(options), effort_(effort) {}
+
+  /// `first` is by component, and one more.
+  void add_components(std::span<const std::uint32_t> first) {
+    for (std::size_t c = 0; c + 1 < first.size();) {
+      const std::size_t end = find_orders(first, c);
+      for (; c < end; ++c) add_component(first[c], first[c + 1]);
+    }
+  }
+
+ private:
+  struct Ordered {
+    Block block;
+    std::vector<StateId> states;  ///< In Markowitz's order. Empty if that costs too much.
+  };
+
+  bool may_eliminate() const {
+    return options_.solver == Solver::kElimination || options_.solver == Solver::kAuto;
+  }
+
+  bool suits_markowitz(const Block& block) const {
+    const bool is_in_huge_graph =
+        schedule_.position.size() > kHugeGraph && effort_ == Effort::kQuick;
+    return block.size() > kTinyComponent &&
+           block.size() <= (is_in_huge_graph ? kLargeComponentOfHugeGraph : kLargeComponent);
+  }
+
+  /// Orders the next components from `c` on, side by side, and returns the first that it leaves.
+  std::size_t find_orders(std::span<const std::uint32_t> first, std::size_t c) {
+    ordered_.clear();
+    next_ordered_ = 0;
+    for (std::size_t states = 0; c + 1 < first.size() && states < kStatesOrderedTogether; ++c) {
+      const Block block{first[c], first[c + 1]};
+      if (!may_eliminate() || !suits_markowitz(block)) continue;
+      ordered_.push_back({.block = block});
+      states += block.size();
+    }
+    parallel_for(ordered_.size(), [&](std::size_t k, std::size_t worker) {
+      ordered_[k].states = markowitz_order(ordered_[k].block, worker);
+    });
+    return c;
+  }
 
   void add_component(std::uint32_t first, std::uint32_t last) {
     if (last - first == 1) return add_single(first);
@@ -45,7 +90,7 @@ class Planner {
     Block block{first, last, static_cast<std::uint32_t>(schedule_.fill.rows()),
                 Block::Kind::kEliminated};
     const bool insists = options_.solver == Solver::kElimination;
-    if ((insists || options_.solver == Solver::kAuto) && eliminate(block)) {
+    if (may_eliminate() && eliminate(block)) {
       schedule_.widest_eliminated = std::max(schedule_.widest_eliminated, block.size());
     } else if (insists) {
       throw TooLarge(
@@ -60,7 +105,6 @@ class Planner {
     schedule_.blocks.push_back(block);
   }
 
- private:
   void add_single(std::uint32_t at) {
     std::vector<Block>& blocks = schedule_.blocks;
     if (blocks.empty() || blocks.back().kind != Block::Kind::kAcyclic) blocks.push_back({at, at});
@@ -124,21 +168,30 @@ class Planner {
   bool eliminate(const Block& block) {
     if (block.size() <= kTinyComponent) return trace_fill(block, kQuickAllowance);
     const bool thorough = effort_ == Effort::kThorough;
-    const bool is_in_huge_graph = schedule_.position.size() > kHugeGraph && !thorough;
-    if (block.size() <= (is_in_huge_graph ? kLargeComponentOfHugeGraph : kLargeComponent)) {
-      return try_markowitz(block) || (thorough && try_minimum_degree(block));
+    if (suits_markowitz(block)) {
+      return try_markowitz(block, ordered_[next_ordered_++].states) ||
+             (thorough && try_minimum_degree(block));
     }
     if (try_order(block, states_by_number(block), kBandAllowance)) return true;
     if (trace_fill(block, kBandAllowance)) return true;
-    return thorough && (try_minimum_degree(block) || try_markowitz(block));
+    return thorough &&
+           (try_minimum_degree(block) || try_markowitz(block, markowitz_order(block, 0)));
   }
 
   // Finding this order costs as much as eliminating does, so it never gets the large allowance.
-  bool try_markowitz(const Block& block) {
-    const FillBudget budget{kQuickAllowance.at_once + kQuickAllowance.per_edge * edges_of(block),
-                            kMaxEntries - schedule_.fill.columns.size()};
-    const std::vector<StateId> order = markowitz_.find(schedule_, block, budget);
-    return !order.empty() && try_order(block, order, {.at_once = budget.multiply_adds});
+  FillBudget markowitz_budget(const Block& block) const {
+    return {kQuickAllowance.at_once + kQuickAllowance.per_edge * edges_of(block),
+            kMaxEntries - schedule_.fill.columns.size()};
+  }
+
+  std::vector<StateId> markowitz_order(const Block& block, std::size_t worker) {
+    if (!markowitz_[worker]) markowitz_[worker] = std::make_unique<MarkowitzOrder>(options_.stop);
+    return markowitz_[worker]->find(schedule_, block, markowitz_budget(block));
+  }
+
+  bool try_markowitz(const Block& block, std::span<const StateId> order) {
+    return !order.empty() &&
+           try_order(block, order, {.at_once = markowitz_budget(block).multiply_adds});
   }
 
   bool try_minimum_degree(const Block& block) {
@@ -158,6 +211,8 @@ class Planner {
   bool trace_fill(const Block& block, Allowance allowance) {
     FillPattern& fill = schedule_.fill;
     const std::size_t entries_before = fill.columns.size();
+    reserve_more(fill.bounds, 2 * std::size_t{block.size()});
+    reserve_more(fill.columns, edges_of(block));
     last_row_of_.assign(block.size(), Schedule::kExit);
     needed_until_.resize(block.size());
     std::uint64_t edges = 0;
@@ -226,7 +281,9 @@ class Planner {
   Schedule& schedule_;
   const ExactOptions& options_;
   Effort effort_;
-  MarkowitzOrder markowitz_;
+  std::vector<std::unique_ptr<MarkowitzOrder>> markowitz_{worker_count()};  ///< By worker.
+  std::vector<Ordered> ordered_;
+  std::size_t next_ordered_ = 0;
   std::vector<std::uint32_t> last_row_of_;  ///< By column: the last row with an entry there.
   std::vector<std::uint32_t> lower_;        ///< A heap of the row's columns yet to be eliminated.
   std::vector<std::uint32_t> upper_;
@@ -249,10 +306,7 @@ Schedule make_schedule(const StateGraph& graph, const StateMask& unknown,
   for (std::size_t at = 0; at < schedule.order.size(); ++at) {
     schedule.position[index(schedule.order[at])] = at;
   }
-  Planner planner(schedule, options, effort);
-  for (std::size_t c = 0; c + 1 < components.first.size(); ++c) {
-    planner.add_component(components.first[c], components.first[c + 1]);
-  }
+  Planner(schedule, options, effort).add_components(components.first);
   return schedule;
 }
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/large_vector.h"
 #include "base/numbers.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "exact/best_play.h"
 #include "exact/choice/attractor.h"
@@ -97,13 +99,18 @@ class PropertyChecker {
       return step_back(Values(target_.size()), holding_, last);
     if (last < first)
       throw InputError(property_.location, "the bounds on steps are the wrong way round");
+    Values chances = std::isinf(last) ? probabilities()
+                                      : step_back(Values(target_.begin(), target_.end()),
+                                                  undecided(), last - first);
+    for (std::size_t s = 0; first > 0 && s < chances.size(); ++s) chances[s] *= holding_[s];
+    return step_back(std::move(chances), holding_, first);
+  }
+
+  /// The states in which a path has neither met the target nor failed.
+  StateMask undecided() const {
     StateMask open = holding_;
     for (std::size_t s = 0; s < open.size(); ++s) open[s] = open[s] != 0 && target_[s] == 0 ? 1 : 0;
-    Values chances = std::isinf(last)
-                         ? probabilities()
-                         : step_back(Values(target_.begin(), target_.end()), open, last - first);
-    for (std::size_t s = 0; first > 0 && s < open.size(); ++s) chances[s] *= holding_[s];
-    return step_back(std::move(chances), holding_, first);
+    return open;
   }
 
   /// The states from which the target has probability 0, and those from which it has 1.
@@ -114,18 +121,20 @@ class PropertyChecker {
 
   /// Under the scheduler that makes the target likeliest, or else under the opposite one.
   Certainties certainties(bool maximize) const {
-    const Arena arena(space_.graph, options_.stop);
-    OptionMask open(arena.option_count());
-    for (std::size_t option = 0; option < open.size(); ++option) {
-      const std::size_t s = arena.owner(option);
-      open[option] = holding_[s] != 0 && target_[s] == 0 ? 1 : 0;
+    const StateMask open = undecided();
+    if (!space_.graph.has_choices()) {
+      StateMask never = complement(states_reaching(space_.graph, target_, open));
+      StateMask sure = complement(states_reaching(space_.graph, never, open));
+      return {std::move(never), std::move(sure)};
     }
-    const bool has_choices = space_.graph.has_choices();
-    const Resistance resistance{.hostile =
-                                    StateMask(has_choices && !maximize ? target_.size() : 0, 1)};
-    StateMask never = complement(attract(arena, open, target_, resistance).states);
-    StateMask sure = has_choices && maximize ? attract_surely(arena, open, target_).states
-                                             : complement(attract(arena, open, never).states);
+    const Arena arena(space_.graph, options_.stop);
+    OptionMask allowed(arena.option_count());
+    for (std::size_t option = 0; option < allowed.size(); ++option)
+      allowed[option] = open[arena.owner(option)];
+    const Resistance resistance{.hostile = StateMask(maximize ? 0 : target_.size(), 1)};
+    StateMask never = complement(attract(arena, allowed, target_, resistance).states);
+    StateMask sure = maximize ? attract_surely(arena, allowed, target_).states
+                              : complement(attract(arena, allowed, never).states);
     return {std::move(never), std::move(sure)};
   }
 
@@ -167,7 +176,18 @@ class PropertyChecker {
     return safe;
   }
 
+  /// Nothing unless every scheduler surely reaches the target, as in most models.
+  std::optional<Values> rewards_if_sure() {
+    const StateGraph graph = with_objective(space_.stopped_at(target_, StateMask(target_.size())));
+    std::optional<BestPlay> best = play_stopping_game(graph, space_.weights, options_);
+    if (!best) return std::nullopt;
+    accuracy_ = best->accuracy;
+    return std::move(best->values);
+  }
+
   Values expected_rewards() {
+    if (auto rewards = space_.graph.has_choices() ? rewards_if_sure() : std::nullopt)
+      return std::move(*rewards);
     StateGraph graph = reward_graph();
     const std::vector<EndingId> endings = graph.endings;
     Values rewards = solve(std::move(graph));
@@ -193,18 +213,20 @@ class PropertyChecker {
       return std::move(best.values);
     }
     StateMask unknown(graph.state_count());
-    Values values(graph.state_count());
+    Values values = large_vector<double>(graph.state_count());
     const std::size_t counter = space_.counter_of(property_);
-    for (std::size_t s = 0; s < values.size(); ++s) {
-      unknown[s] = graph.has_ended(state_id(s)) ? 0 : 1;
-      for (const Edge& edge : graph.edges_of(state_id(s))) {
-        const double gain = property_.measure == Measure::kReward
-                                ? space_.weights.cost(counter, edge.slot)
-                            : graph.endings[index(edge.to)] == kReached ? 1
-                                                                        : 0;
-        values[s] += space_.weights.chance(edge.slot) * gain;
+    parallel_for_ranges(values.size(), kStatesInRange, [&](std::size_t first, std::size_t last) {
+      for (std::size_t s = first; s < last; ++s) {
+        unknown[s] = graph.has_ended(state_id(s)) ? 0 : 1;
+        for (const Edge& edge : graph.edges_of(state_id(s))) {
+          const double gain = property_.measure == Measure::kReward
+                                  ? space_.weights.cost(counter, edge.slot)
+                              : graph.endings[index(edge.to)] == kReached ? 1
+                                                                          : 0;
+          values[s] += space_.weights.chance(edge.slot) * gain;
+        }
       }
-    }
+    });
     LinearSystem system(graph, unknown, {}, options_);
     system.factor(space_.weights);
     system.solve(values);

@@ -15,7 +15,8 @@ namespace {
 
 /// Up to this size a model is explored in full, so that its errors are found wherever they lie.
 constexpr std::size_t kStatesExploredInFull = 50'000;
-constexpr std::size_t kStatesInRange = 16'384;
+/// Most models are this small, and so are explored only once. A large one loses little by the try.
+constexpr std::size_t kStatesTriedFirst = 4000;
 
 /// Where nothing that follows can change any of the properties. Null if the future always counts.
 StateExpr where_decided(const Instance& instance, std::span<const Property* const> properties) {
@@ -55,6 +56,37 @@ void mark_variables(const StateExprNode& bound, std::vector<std::size_t>& read) 
   for (const StateExpr& operand : bound.operands) mark_variables(*operand, read);
 }
 
+// These two fill in `stopped`, which has its endings, from the states of `graph` that go on.
+
+void copy_live_edges(const StateGraph& graph, StateGraph& stopped) {
+  std::vector<Edge> edges;
+  reserve_more(edges, graph.edges.size());
+  for (std::size_t s = 0; s < graph.state_count(); ++s) {
+    if (stopped.has_ended(state_id(s))) continue;
+    for (const Edge& edge : graph.edges_of(state_id(s))) edges.push_back(edge);
+  }
+  stopped.edges = std::move(edges);
+}
+
+void number_live_options(const StateGraph& graph, StateGraph& stopped) {
+  std::vector<std::uint32_t> first_option(graph.has_choices() ? 1 : 0), first_edge(1);
+  reserve_more(first_option, graph.first_option.size());
+  reserve_more(first_edge, graph.first_edge.size());
+  for (std::size_t s = 0; s < graph.state_count(); ++s) {
+    const StateId state = state_id(s);
+    const bool ended = stopped.has_ended(state);
+    for (std::size_t option = 0; !ended && option < graph.option_count(state); ++option)
+      first_edge.push_back(first_edge.back() + graph.option_edges(state, option).size());
+    if (graph.has_choices()) {
+      first_option.push_back(first_edge.size() - 1);
+    } else if (ended) {
+      first_edge.push_back(first_edge.back());
+    }
+  }
+  stopped.first_option = std::move(first_option);
+  stopped.first_edge = std::move(first_edge);
+}
+
 }  // namespace
 
 StateSpace::StateSpace(const Instance& bound, std::span<const Property* const> properties,
@@ -75,34 +107,41 @@ StateSpace::StateSpace(const Instance& bound, std::span<const Property* const> p
   }
   const auto starts = instance.initial_states(limits.max_states);
   const StateExpr decided = where_decided(instance, properties);
-  ExploreOptions in_full = limits;
-  if (decided) in_full.max_states = std::min(limits.max_states, kStatesExploredInFull);
-  try {
-    explore_from(starts, rewards, nullptr, in_full);
-  } catch (const TooLarge&) {
-    if (!decided) throw;
-    explore_from(starts, rewards, decided, limits);
-  }
+  const auto fits_in_full = [&](std::size_t states) {
+    ExploreOptions in_full = limits;
+    in_full.max_states = std::min(limits.max_states, states);
+    try {
+      explore_from(starts, rewards, nullptr, in_full);
+      return true;
+    } catch (const TooLarge&) {
+      return false;
+    }
+  };
+  if (decided && fits_in_full(kStatesTriedFirst)) return;
+  explore_from(starts, rewards, decided, limits);
+  if (decided && graph.state_count() <= kStatesExploredInFull) fits_in_full(kStatesExploredInFull);
 }
 
 void StateSpace::explore_from(std::span<const std::vector<std::int64_t>> starts,
                               std::span<const RewardStructure> rewards, const StateExpr& decided,
                               const ExploreOptions& limits) {
-  initial.clear();
   const program::Executable executable(lower(instance, starts[0], rewards, {}, decided));
   const std::unique_ptr<Rules> rules = program::make_generator(executable, {});
-  graph = {.traits = rules->traits(),
-           .first_edge = {0},
-           .states = table_for_ranges(instance, rules->start())};
-  if (graph.traits.aim) graph.first_option = {0};
-  explore_new_states(graph, *rules, limits);
+  StateGraph found{.traits = rules->traits(),
+                   .first_edge = {0},
+                   .states = table_for_ranges(instance, rules->start())};
+  if (found.traits.aim) found.first_option = {0};
+  explore_new_states(found, *rules, limits);
   std::vector<std::int64_t> state = rules->start();
+  std::vector<StateId> numbers;
   for (const std::vector<std::int64_t>& start : starts) {
     std::ranges::copy(start, state.begin());
-    initial.push_back(graph.states.insert(state));
+    numbers.push_back(found.states.insert(state));
   }
-  explore_new_states(graph, *rules, limits);
-  graph.states.drop_index();
+  explore_new_states(found, *rules, limits);
+  found.states.drop_index();
+  graph = std::move(found);
+  initial = std::move(numbers);
   weights = rules->slots().own_weights();
 }
 
@@ -112,11 +151,9 @@ StateMask StateSpace::where(const StateExpr& condition) const {
   const StateExpr bound = instance.bind(condition, ValueType::kBool);
   std::vector<std::size_t> read;
   mark_variables(*bound, read);
-  parallel_for((mask.size() + kStatesInRange - 1) / kStatesInRange, [&](std::size_t range,
-                                                                        std::size_t /*worker*/) {
+  parallel_for_ranges(mask.size(), kStatesInRange, [&](std::size_t first, std::size_t last) {
     std::vector<std::int64_t> state(graph.states.width());
-    const std::size_t first = range * kStatesInRange;
-    for (std::size_t s = first; s < std::min(first + kStatesInRange, mask.size()); ++s) {
+    for (std::size_t s = first; s < last; ++s) {
       bool is_as_before = s > first;
       for (const std::size_t v : read) {
         const std::int64_t value = graph.states.value(state_id(s), v);
@@ -134,29 +171,14 @@ std::size_t StateSpace::counter_of(const Property& property) const {
 }
 
 StateGraph StateSpace::stopped_at(const StateMask& reached, const StateMask& missed) const {
-  StateGraph stopped{.traits = graph.traits,
-                     .start = graph.start,
-                     .opponents = graph.opponents,
-                     .first_edge = {0}};
+  StateGraph stopped{.traits = graph.traits, .start = graph.start, .opponents = graph.opponents};
   stopped.traits.ending_count = 2;
-  if (graph.has_choices()) stopped.first_option = {0};
-  reserve_more(stopped.first_option, graph.first_option.size());
-  reserve_more(stopped.first_edge, graph.first_edge.size());
-  reserve_more(stopped.edges, graph.edges.size());
-  for (std::size_t s = 0; s < graph.state_count(); ++s) {
-    stopped.endings.push_back(reached[s] != 0 ? kReached : missed[s] != 0 ? kMissed : kNotEnded);
-    const bool ended = stopped.endings.back() != kNotEnded;
-    for (std::size_t option = 0; !ended && option < graph.option_count(state_id(s)); ++option) {
-      for (const Edge& edge : graph.option_edges(state_id(s), option))
-        stopped.edges.push_back(edge);
-      stopped.first_edge.push_back(static_cast<std::uint32_t>(stopped.edges.size()));
-    }
-    if (graph.has_choices()) {
-      stopped.first_option.push_back(static_cast<std::uint32_t>(stopped.first_edge.size() - 1));
-    } else if (ended) {
-      stopped.first_edge.push_back(stopped.first_edge.back());
-    }
-  }
+  stopped.endings.resize(graph.state_count());
+  for (std::size_t s = 0; s < graph.state_count(); ++s)
+    stopped.endings[s] = reached[s] != 0 ? kReached : missed[s] != 0 ? kMissed : kNotEnded;
+  parallel_for(2, [&](std::size_t item, std::size_t /*worker*/) {
+    item == 0 ? copy_live_edges(graph, stopped) : number_live_options(graph, stopped);
+  });
   return stopped;
 }
 

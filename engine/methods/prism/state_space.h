@@ -9,6 +9,9 @@
 
 namespace oddsmith::prism {
 
+/// What a thread takes at a time in a pass over the states.
+inline constexpr std::size_t kStatesInRange = 16'384;
+
 /// The reachable states of a model, which its properties share. No state has ended. A large model
 /// is not explored past the states in which every property is decided: those loop on themselves.
 struct StateSpace {
@@ -29,6 +32,7 @@ struct StateSpace {
   std::vector<StateId> initial;
 
  private:
+  /// Changes nothing if it throws.
   void explore_from(std::span<const std::vector<std::int64_t>> starts,
                     std::span<const RewardStructure> rewards, const StateExpr& decided,
                     const ExploreOptions& limits);

@@ -21,8 +21,26 @@ NativeMoves::NativeMoves(const native::PassCode& code, PausedGame& game, Slots& 
       frames_(code.frame_words()),
       changes_(code.most_changes() + 1),
       memory_{state_.data(), nullptr, frames_.data(), changes_.data(), slow_step, this},
-      gains_(slots.counter_count()),
-      costs_(slots.counter_count()) {}
+      costs_(slots.counter_count()) {
+  for (LastMove& last : last_moves_) last.gains.resize(costs_.size());
+}
+
+[[gnu::always_inline]] inline bool NativeMoves::add_move(Term chance, LastMove& last) {
+  bool is_as_before = chance.is_same(last.chance);
+  const Word* counter = memory_.registers + game_.bytecode.first_counter;
+  for (const Word gain : last.gains) is_as_before &= gain == *counter++;
+  if (!is_as_before && !take_slot(chance, last)) return false;
+
+  std::uint64_t* target = moves_->room_for(moves_->slots.size(), layout_->words());
+  moves_->slots.push_back(last.slot);
+  return layout_->change(source_, changes_.data(), target);
+}
+
+[[gnu::always_inline]] inline bool NativeMoves::follow(std::uint32_t stop, Term chance,
+                                                       std::size_t depth) {
+  if (stop == head_) return add_move(chance, last_moves_[depth > 0 ? 1 : 0]);
+  return stop != kNone && follow_outcomes(stop, chance, depth);
+}
 
 bool NativeMoves::expand(const StateTable& states, StateId from, PackedMoves& moves) {
   layout_ = &states.layout();
@@ -60,10 +78,6 @@ void NativeMoves::end_option() {
   ++expanded_.options;
 }
 
-inline bool NativeMoves::follow(std::uint32_t stop, Term chance, std::size_t depth) {
-  return stop == head_ ? add_move(chance) : stop != kNone && follow_outcomes(stop, chance, depth);
-}
-
 bool NativeMoves::follow_options(std::uint32_t stop) {
   const Instruction& i = game_.bytecode.code[stop];
   const Word count = memory_.registers[i.b];
@@ -75,16 +89,26 @@ bool NativeMoves::follow_options(std::uint32_t stop) {
   return count > 0;
 }
 
-bool NativeMoves::follow_outcomes(std::uint32_t stop, Term chance, std::size_t depth) {
-  const Opcode op = game_.bytecode.code[stop].op;
-  if (op < Opcode::kDrawInt || op > Opcode::kDrawFace) return false;
-  if (depth == open_forks_.size()) open_forks_.emplace_back();
-  Fork& fork = open_forks_[depth];
+const Fork* NativeMoves::open_fork(std::uint32_t stop, std::size_t depth) {
+  const Instruction& i = game_.bytecode.code[stop];
+  if (i.op < Opcode::kDrawInt || i.op > Opcode::kDrawFace) return nullptr;
+  if (depth == open_forks_.size()) open_forks_.push_back(std::make_unique<OpenFork>());
+  OpenFork& open = *open_forks_[depth];
+  std::optional<std::array<Word, 3>> int_draw;
+  if (i.op == Opcode::kDrawInt) int_draw = {stop, memory_.registers[i.b], memory_.registers[i.c]};
+  if (int_draw && int_draw == open.int_draw) return &open.fork;
+  open.int_draw.reset();
   game_.machine.pc = stop;
-  if (!forks_.open(fork) || fork.cause > Fork::Cause::kListed ||
-      moves_->slots.size() - first_move_ + fork.count > kMostMovesOfState) {
+  if (!forks_.open(open.fork) || open.fork.cause > Fork::Cause::kListed) return nullptr;
+  open.int_draw = int_draw;
+  return &open.fork;
+}
+
+bool NativeMoves::follow_outcomes(std::uint32_t stop, Term chance, std::size_t depth) {
+  const Fork* const opened = open_fork(stop, depth);
+  if (opened == nullptr || moves_->slots.size() - first_move_ + opened->count > kMostMovesOfState)
     return false;
-  }
+  const Fork& fork = *opened;
   const bool is_even = fork.cause == Fork::Cause::kEven;
   Term share = chance;
   for (std::uint64_t way = 0; way < fork.count; ++way) {
@@ -97,31 +121,15 @@ bool NativeMoves::follow_outcomes(std::uint32_t stop, Term chance, std::size_t d
   return true;
 }
 
-inline bool NativeMoves::add_move(Term chance) {
-  bool is_as_before = chance.is_same(chance_);
-  const Word* counter = memory_.registers + game_.bytecode.first_counter;
-  for (const Word gain : gains_) is_as_before &= gain == *counter++;
-  if (!is_as_before && !take_slot(chance)) return false;
-
-  const std::size_t words = layout_->words();
-  std::uint64_t* target = moves_->room_for(moves_->slots.size(), words);
-  moves_->slots.push_back(slot_);
-  bool fits = true;
-  for (std::size_t w = 0; w < words; ++w) target[w] = source_[w];
-  for (const native::StateChange* change = changes_.data(); change->column >= 0; ++change)
-    fits &= layout_->set(target, static_cast<std::size_t>(change->column), change->value);
-  return fits;
-}
-
-bool NativeMoves::take_slot(Term chance) {
-  chance_ = {kNaN};
+bool NativeMoves::take_slot(Term chance, LastMove& last) {
+  last.chance = {kNaN};
   for (std::size_t c = 0; c < costs_.size(); ++c) {
-    costs_[c] = game_.symbols.term(gains_[c] = game_.counters()[c]);
+    costs_[c] = game_.symbols.term(last.gains[c] = game_.counters()[c]);
     if (!std::isfinite(costs_[c].value)) return false;
   }
   if (chance.value <= 0) return false;
-  slot_ = slots_.intern(chance, costs_);
-  chance_ = chance;
+  last.slot = slots_.intern(chance, costs_);
+  last.chance = chance;
   return true;
 }
 

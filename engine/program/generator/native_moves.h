@@ -1,6 +1,8 @@
 #pragma once
 
-#include <deque>
+#include <array>
+#include <memory>
+#include <optional>
 #include <vector>
 
 #include "graph/packed_moves.h"
@@ -23,14 +25,29 @@ class NativeMoves {
   bool expand(const StateTable& states, StateId from, PackedMoves& moves);
 
  private:
+  /// What a move had that took a slot.
+  struct LastMove {
+    Term chance{kNaN};
+    std::vector<Word> gains;
+    SlotId slot{};
+  };
+
+  struct OpenFork {
+    Fork fork;
+    /// The instruction and its bounds, if it draws an int. The same draw has the same outcomes.
+    std::optional<std::array<Word, 3>> int_draw;
+  };
+
   static bool slow_step(void* host, std::uint32_t pc, Word b, Word c, Word* result) noexcept;
 
-  /// These give false to give up. `stop` is the instruction at which the code has stopped.
+  /// These give false, or null, to give up. `stop` is the instruction at which the code has
+  /// stopped.
   bool follow(std::uint32_t stop, Term chance, std::size_t depth);
   bool follow_options(std::uint32_t stop);
   bool follow_outcomes(std::uint32_t stop, Term chance, std::size_t depth);
-  bool add_move(Term chance);
-  bool take_slot(Term chance);
+  bool add_move(Term chance, LastMove& last);
+  bool take_slot(Term chance, LastMove& last);
+  const Fork* open_fork(std::uint32_t stop, std::size_t depth);
   void end_option();
 
   const native::PassCode& code_;
@@ -38,7 +55,7 @@ class NativeMoves {
   Slots& slots_;
   Forks forks_;
   std::uint32_t head_;
-  std::deque<Fork> open_forks_;  ///< By depth.
+  std::vector<std::unique_ptr<OpenFork>> open_forks_;  ///< By depth.
   std::vector<Word> state_;
   std::vector<Word> frames_;
   std::vector<native::StateChange> changes_;
@@ -51,11 +68,8 @@ class NativeMoves {
   std::size_t first_move_ = 0;
   PackedMoves::Expanded expanded_{};
 
-  // Of the last move:
-  Term chance_{kNaN};
-  std::vector<Word> gains_;
+  std::array<LastMove, 2> last_moves_;  ///< Without a draw, and with one.
   std::vector<Term> costs_;
-  SlotId slot_{};
 };
 
 }  // namespace oddsmith::program

@@ -17,6 +17,8 @@ using program::Register;
 /// About half of the time to load LLVM and compile a small pass, and of what each instruction adds.
 constexpr double kLeastPassSeconds = 0.025;
 constexpr double kPassSecondsPerInstruction = 1e-5;
+/// Optimising a pass of this length takes less time than loading LLVM.
+constexpr std::size_t kInstructionsOptimized = 150;
 
 /// Every register is an `i64`, a real by its bits. The code has no loop, since the only jumps back
 /// are those to the head, where it returns.
@@ -323,7 +325,9 @@ class PassWriter {
 
 PassCode::PassCode(const program::Bytecode& bytecode) {
   PassWriter writer(bytecode);
-  code_ = std::make_unique<MachineCode>(writer.write(), VectorUnit::kNone, Optimization::kLeast);
+  const bool is_short = bytecode.code.size() <= kInstructionsOptimized;
+  code_ = std::make_unique<MachineCode>(writer.write(), VectorUnit::kNone,
+                                        is_short ? Optimization::kUsual : Optimization::kLeast);
   function_ = code_->entry<Function>();
   frame_words_ = writer.frame_words;
   most_changes_ = writer.most_changes;

@@ -11,7 +11,8 @@ namespace oddsmith {
 namespace {
 
 constexpr std::size_t kLargeBytes = std::size_t{4} << 20;
-constexpr std::size_t kLeastPageBytes = 4096;
+/// MADV_POPULATE_WRITE of Linux 5.14, which older headers do not name.
+constexpr int kPopulateForWriting = 23;
 
 /// Advice is only a hint, so its failure is no error.
 void advise_whole_pages(void* first, std::size_t bytes, int advice) {
@@ -28,7 +29,7 @@ void prefer_huge_pages(void* first, std::size_t bytes) {
 void take_pages(void* first, std::size_t bytes) {
   if (bytes < kLargeBytes || worker_count() == 1) return;
   parallel_for_ranges(bytes, kLargeBytes / 2, [&](std::size_t from, std::size_t to) {
-    for (; from < to; from += kLeastPageBytes) static_cast<volatile char*>(first)[from] = 0;
+    advise_whole_pages(static_cast<char*>(first) + from, to - from, kPopulateForWriting);
   });
 }
 

@@ -10,7 +10,7 @@ namespace oddsmith {
 /// is read at random otherwise spends much of its time on TLB misses and page faults.
 void prefer_huge_pages(void* first, std::size_t bytes);
 
-/// Has the system clear the pages of a large range now, on all idle threads. Spoils what they hold.
+/// Asks for the pages of a large range now, on all idle threads. What the range holds stays.
 void take_pages(void* first, std::size_t bytes);
 
 /// Gives the whole pages of a range back to the system. They then read as zeros.

@@ -338,19 +338,24 @@ StateGraph follow_from_start(const StateGraph& graph, std::vector<std::uint32_t>
     return graph.has_ended(state) ? std::span<const Edge>()
                                   : graph.option_edges(state, policy[index(state)]);
   };
+  // In the order of the states, so that memory is read in order. Only a move back to a new state
+  // is followed at once.
   std::vector<bool> reached(graph.state_count());
-  std::vector<StateId> kept{graph.start};
+  std::vector<StateId> kept;
   reached[index(graph.start)] = true;
   std::size_t edge_count = 0;
-  for (std::size_t done = 0; done < kept.size(); ++done) {
-    for (const Edge& edge : edges_of(kept[done])) {
-      ++edge_count;
-      if (reached[index(edge.to)]) continue;
-      reached[index(edge.to)] = true;
-      kept.push_back(edge.to);
+  for (std::size_t state = 0; state < reached.size(); ++state) {
+    if (reached[state]) kept.push_back(state_id(state));
+    while (!kept.empty()) {
+      const std::span<const Edge> edges = edges_of(kept.back());
+      kept.pop_back();
+      edge_count += edges.size();
+      for (const Edge& edge : edges) {
+        if (index(edge.to) < state && !reached[index(edge.to)]) kept.push_back(edge.to);
+        reached[index(edge.to)] = true;
+      }
     }
   }
-  kept.clear();
   for (std::size_t state = 0; state < reached.size(); ++state) {
     if (reached[state]) kept.push_back(state_id(state));
   }

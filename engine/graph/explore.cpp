@@ -7,6 +7,7 @@
 #include <queue>
 #include <utility>
 
+#include "base/large_vector.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "graph/endless_growth.h"
@@ -25,6 +26,7 @@ constexpr std::size_t kStatesBeforeThreads = 8192;
 constexpr std::size_t kStatesBeforeLookingAhead = 200'000;
 constexpr std::size_t kMovesInChunk = 2048;
 constexpr std::size_t kChunksInRound = 128;
+constexpr std::size_t kEdgesAhead = 2 * kChunksInRound * kMovesInChunk;
 /// One thread can number the targets that so many find, and still do its share of the finding.
 constexpr std::size_t kThreadsForOneToNumber = 3;
 constexpr std::size_t kRoomForChoices = 4;
@@ -317,8 +319,12 @@ class Explorer {
       return c < round.count && is_whole[c] &&
              chunks_[c].expander->has_translated(chunks_[c].slots);
     };
+    Edge* const room = graph_.edges.data() + graph_.edges.size();
+    std::size_t edges_ahead = std::min(graph_.edges.capacity() - graph_.edges.size(), kEdgesAhead);
     parallel_for(round.count, [&](std::size_t c, std::size_t worker) {
       throw_if_stopped(options_.stop);
+      // The thread that appends is then spared the wait for new pages.
+      if (worker == 1) take_pages(room, std::exchange(edges_ahead, 0) * sizeof(Edge));
       if (c > stopped_at) return;
       if (!expanders_[worker]) expanders_[worker] = std::make_unique<Expander>(cloned_rules());
       ExpandedChunk& chunk = chunks_[c];

@@ -50,6 +50,24 @@ TEST(Components, AreTheStatesThatReachEachOther) {
   }
 }
 
+TEST(Reach, FollowsALineEitherWayUpToAStateThatIsBarred) {
+  constexpr std::size_t kStates = 200;
+  constexpr std::size_t kBarred = 120;
+  for (const bool rises : {true, false}) {
+    StateGraph graph{.endings = std::vector(kStates, kNotEnded), .first_edge = {0}};
+    StateMask target(kStates), through(kStates, 1), expected(kStates);
+    for (std::size_t s = 0; s < kStates; ++s) {
+      graph.edges.push_back({state_id((s + (rises ? 1 : kStates - 1)) % kStates), {}});
+      graph.first_edge.push_back(static_cast<std::uint32_t>(s + 1));
+      expected[s] = (rises ? s > kBarred : s < kBarred) ? 1 : 0;
+    }
+    target[rises ? kStates - 1 : 0] = 1;
+    through[kBarred] = 0;
+    EXPECT_EQ(states_reaching(graph, target, through), expected);
+    EXPECT_EQ(states_reaching(graph, target), StateMask(kStates, 1));
+  }
+}
+
 TEST(Explore, AnswersTheFirstTurnsOfAGameThatGrowsWithoutEnd) {
   const Answers answers(R"(
     [model]

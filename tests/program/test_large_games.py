@@ -163,3 +163,46 @@ def test_a_large_prism_model_is_explored_only_until_its_properties_are_decided(o
     model = {"kind": "prism", "file": "walk.prism",
              "properties": {"far": "P=? [ !fallen U x>=20 ]"}}
     assert results(oddsmith, write, model=model)["far"] == pytest.approx(0.75 ** 19, rel=1e-13)
+
+
+@pytest.mark.parametrize("length, status", [(1000, 2), (20_000, 2), (60_000, 0)])
+def test_an_error_past_the_target_is_found_in_a_small_model(oddsmith, write, length, status):
+    write("line.prism", f"""dtmc
+        module line
+          x : [0..{length}];
+          [] true -> (x'=x+1);
+        endmodule""")
+    config = write("line.toml", """
+        model = { kind = "prism", file = "line.prism", properties = { far = "P=? [ F x=9 ]" } }""")
+    assert ("range" in oddsmith("run", config, status=status).stderr) == (status == 2)
+
+
+# Either of two climbers may try the next rung, and a stalling one may also wait for nothing.
+CLIMBERS = """mdp
+const bool stalls;
+module first
+  x : [0..300];
+  [] x<300 -> 0.8 : (x'=x+1) + 0.2 : true;
+  [] x<300 -> 0.5 : (x'=x+1) + 0.5 : true;
+  [] stalls -> true;
+endmodule
+module second = first [ x=y ] endmodule
+rewards true : 1; endrewards
+"""
+
+
+@pytest.mark.parametrize("stalls, most", [("false", 600 / 0.5), ("true", np.inf)])
+def test_rewards_of_a_large_mdp_on_any_threads(oddsmith, write, tmp_path, stalls, most):
+    write("climb.prism", CLIMBERS)
+    config = write("climb.toml", f"""
+        params = {{ stalls = {stalls} }}
+        [model]
+        kind = "prism"
+        file = "climb.prism"
+        properties = {{ least = "Rmin=? [ F x+y=600 ]", most = "Rmax=? [ F x+y=600 ]" }}""")
+    for threads in (1, 2, 5):
+        oddsmith("run", config, "--threads", threads, "-o", f"{threads}.h5")
+    one, two, five = (numbers_in(tmp_path / f"{threads}.h5") for threads in (1, 2, 5))
+    assert one == two == five
+    with h5py.File(tmp_path / "1.h5") as file:
+        assert (file["least"][()], file["most"][()]) == pytest.approx((600 / 0.8, most), rel=1e-11)

@@ -206,3 +206,16 @@ def test_rewards_of_a_large_mdp_on_any_threads(oddsmith, write, tmp_path, stalls
     assert one == two == five
     with h5py.File(tmp_path / "1.h5") as file:
         assert (file["least"][()], file["most"][()]) == pytest.approx((600 / 0.8, most), rel=1e-11)
+
+
+@pytest.mark.parametrize("length", [1000, 10_000, 100_000])
+def test_a_target_may_take_the_logarithm_of_0_at_any_size(oddsmith, write, length):
+    write("line.prism", f"""dtmc
+        module line
+          x : [0..{length}];
+          fallen : bool;
+          [] x<{length} & !fallen -> 0.999 : (x'=x+1) + 0.001 : (fallen'=true);
+        endmodule""")
+    model = {"kind": "prism", "file": "line.prism",
+             "properties": {"far": "P=? [ F log(x, 2) > 8.999 ]"}}
+    assert results(oddsmith, write, model=model)["far"] == pytest.approx(0.999 ** 512, rel=1e-12)

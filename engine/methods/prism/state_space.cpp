@@ -18,6 +18,15 @@ constexpr std::size_t kStatesExploredInFull = 50'000;
 /// Most models are this small, and so are explored only once. A large one loses little by the try.
 constexpr std::size_t kStatesTriedFirst = 4000;
 
+/// Whether it may come to a value that a property can have but a program cannot, as `log(0, 2)`.
+bool may_fault(const StateExpr& bound) {
+  const bool divides = bound->op == Operator::kDivide || bound->op == Operator::kMod;
+  return bound->op == Operator::kLog || bound->op == Operator::kPower ||
+         (divides &&
+          (bound->operands[1]->op != Operator::kLiteral || bound->operands[1]->value <= 0)) ||
+         std::ranges::any_of(bound->operands, may_fault);
+}
+
 /// Where nothing that follows can change any of the properties. Null if the future always counts.
 StateExpr where_decided(const Instance& instance, std::span<const Property* const> properties) {
   std::vector<StateExpr> conditions;
@@ -30,6 +39,7 @@ StateExpr where_decided(const Instance& instance, std::span<const Property* cons
           Operator::kNot, {instance.bind(property->holding, ValueType::kBool)}, property->location);
       decided = typed_node(Operator::kOr, {decided, failed}, property->location);
     }
+    if (may_fault(decided)) return nullptr;
     conditions.push_back(decided);
   }
   return conditions.empty() ? nullptr : join_all(Operator::kAnd, conditions);

@@ -1,4 +1,5 @@
 """A report leads with what was asked, and draws policies, progression and samples."""
+import json
 import math
 import re
 
@@ -98,6 +99,14 @@ def game():
     rows = [[cell.strip("'\"") for cell in row] for row in page.rows]
     assert ["1 to 3", "again"] in rows and ["4 to 6", "keep"] in rows
     assert 'choose(["keep", "again"])' in page.text and "The unlucky 10%" in page.text
+
+
+def test_ways_to_make_a_roll_are_a_column_for_each_total(report):
+    rows = report("shut-the-box").rows
+    header = next(row for row in rows if row[0] == "tiles")
+    full_box = next(row for row in rows if row[0] == "[1,2,3,4,5,6,7,8,9]")
+    assert header[1:] == [str(total) for total in range(3, 13)]
+    assert [sum(json.loads(choice)) for choice in full_box[1:]] == list(range(3, 13))
 
 
 def test_progression_is_one_chart_with_a_line_for_each_segment(report):

@@ -64,6 +64,9 @@ def _sensitivity(result: Result, details: Details) -> Html:
                if 0 < abs(real(effect["change"])) < math.inf][:10]
     if not effects:
         return Html()
+    if (abs(column(effects, "change")) < 2 * column(effects, "standard_error")).all():
+        return paragraph("No setting's effect stands out from the noise of the simulation. More "
+                         "games would show more.")
     is_chance = any(m.is_chance for m in result.metrics if m.name == found["metric"])
     scale, unit = (100, ", in percentage points,") if is_chance else (1, "")
     changes = scale * column(effects, "change")

@@ -20,6 +20,7 @@ _MOST_COLUMNS = 13
 _MOST_MAPS = 6
 _MOST_CELLS = 1000
 _MOST_KINDS = 3
+_OPTIONS = "the options"
 
 
 @dataclass
@@ -90,7 +91,7 @@ def _grid(names: list[str], decisions: list[_Decision]) -> Html:
     return join([
         remark(f"The best choice, with a column for each {across[0]}. An empty cell has no choice "
                "to make, or does not come up." if across else ""),
-        table([*down, *header], [[*map(_text, row), *(choices.get(row + column, "")
+        table([*down, *header], [[*map(_text, row), *(_text(choices.get(row + column, ""))
                                                       for column in columns)] for row in rows]),
         remark(f"The {len(rows)} most visited of {len(visits):,} rows."
                if len(rows) < len(visits) else "")])
@@ -134,7 +135,21 @@ def _maps(names: list[str], decisions: list[_Decision]) -> Html:
                          "choice to make, or does not come up under best play.")
 
 
+def _by_totals(decisions: list[_Decision]) -> list[_Decision]:
+    """Options that are all ways to make one total, as of a roll, are known by that total."""
+    shorter = []
+    for one in decisions:
+        values = dict(one.values)
+        ways = re.findall(r"[\[(](\d+(?:, \d+)*),?[])]", str(values.pop(_OPTIONS, ""))[1:-1])
+        totals = {sum(map(int, way.split(", "))) for way in ways}
+        if len(totals) != 1:
+            return decisions
+        shorter.append(_Decision({**values, "total to make": totals.pop()}, one.choice, one.visits))
+    return shorter if _decides(list(shorter[0].values), shorter) else decisions
+
+
 def _policy(decisions: list[_Decision]) -> Html:
+    decisions = _by_totals(decisions)
     if not _decides(names := _deciding(decisions), decisions):
         return remark("The best choice also depends on where in the script it is made; "
                       "`oddsmith explain` lists each.")

@@ -1,4 +1,5 @@
 """The first section: what was asked, in plain words."""
+import re
 from collections.abc import Iterator
 
 from . import distribution, lead, loot, point, progression, survey, variance, words
@@ -24,13 +25,21 @@ def _which_point(result: Result, details: Details) -> Html:
         ":" if details["point"] or changes else "")
 
 
+def _unbroken(text: str) -> Html:
+    """No line ends within a short `army = 20` or `25% ± 1.4%`."""
+    pieces = re.split(r"((?<!\S)\S{1,12} [=±] \S{1,12}(?!\S))", text)
+    return join(tag("span", piece, class_="unbroken") if i % 2 else piece
+                for i, piece in enumerate(pieces))
+
+
 def _ranges(result: Result) -> Html:
     rows = []
     for metric in survey.foremost(survey.by_interest(result), 5):
         extent = survey.extent(metric)
         row = [metric.title]
         for value, number in extent.lowest[0], extent.highest[0]:
-            row.append(join([tag("b", metric.text(value)), tag("small", result.describe(number))]))
+            where = tag("small", _unbroken(result.describe(number)))
+            row.append(join([tag("b", metric.text(value)), where]))
         rows.append([*row, words.counted(extent.infinite, "points") if extent.infinite else ""])
     return table([f"Over all {result.points:,} points", "lowest", "highest", "infinite at"], rows)
 
@@ -86,8 +95,8 @@ def _first_picture(result: Result, details: Details) -> Html:
 def section(result: Result, details: Details | None) -> Html:
     parts = [tag("p", text, class_="story")] if (text := variance.story(result)) else []
     if details:
-        parts += [_which_point(result, details),
-                  tag("p", " ".join(lead.story(result, details)), class_="story"),
+        story = _unbroken(" ".join(lead.story(result, details)))
+        parts += [_which_point(result, details), tag("p", story, class_="story"),
                   lead.cards(result, details)]
     parts += [tag("div", text, class_="warning") for text in _warnings(result)]
     pictures = [_first_picture(result, details) if details else Html(), progression.charts(result)]

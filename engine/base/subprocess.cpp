@@ -2,6 +2,7 @@
 
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <boost/asio/io_context.hpp>
@@ -24,13 +25,16 @@ namespace process = boost::process;
 namespace oddsmith {
 namespace {
 
-process::environment environment_without(std::span<const std::string_view> withheld) {
-  process::environment kept;
-  for (const auto& variable : boost::this_process::environment()) {
-    const std::string name = variable.get_name();
-    const auto begins = [&](std::string_view prefix) { return name.starts_with(prefix); };
-    if (std::ranges::none_of(withheld, begins)) kept[name] = variable.to_string();
+/// As `execve` takes it. Boost 1.74's own `environment` reads past the ends of its entries.
+std::vector<char*> environment_without(std::span<const std::string_view> withheld) {
+  std::vector<char*> kept;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const auto begins = [&](std::string_view prefix) {
+      return std::string_view(*entry).starts_with(prefix);
+    };
+    if (std::ranges::none_of(withheld, begins)) kept.push_back(*entry);
   }
+  kept.push_back(nullptr);
   return kept;
 }
 
@@ -54,12 +58,15 @@ SubprocessOutcome run_subprocess(const std::filesystem::path& program,
                                  const SubprocessOptions& options) try {
   // If whoever started us ignores this signal, a child's exit status would be thrown away.
   std::signal(SIGCHLD, SIG_DFL);
+  std::vector<char*> environment = environment_without(options.withheld);
   const auto start = [&](auto&&... streams) {
-    return process::child(process::exe = program.string(), process::args = arguments,
-                          process::start_dir = options.folder.string(),
-                          environment_without(options.withheld), process::std_in < process::null,
-                          process::extend::on_exec_setup([](auto&) { obey_signals(); }),
-                          std::forward<decltype(streams)>(streams)...);
+    return process::child(
+        process::exe = program.string(), process::args = arguments,
+        process::start_dir = options.folder.string(),
+        process::extend::on_setup([&](auto& executor) { executor.env = environment.data(); }),
+        process::std_in < process::null,
+        process::extend::on_exec_setup([](auto&) { obey_signals(); }),
+        std::forward<decltype(streams)>(streams)...);
   };
   boost::asio::io_context events;
   std::future<std::string> output, errors;

@@ -22,6 +22,27 @@ std::vector<std::string> settable(const Config& config, const Family& family, co
   return names;
 }
 
+bool mentions(const Value& value, const std::string& name) {
+  return value.text.find(name) != std::string::npos ||
+         std::ranges::any_of(value.items, [&](const Value& item) { return mentions(item, name); });
+}
+
+/// A model with parameters of its own has defaults for them, which would hide a misspelt name.
+std::vector<std::string> settings_of(const Config& config, const Family& family) {
+  std::vector<std::string> names(config.set_parameters.begin(), config.set_parameters.end());
+  if (family.parameters == nullptr) return names;
+  const std::vector<OwnParameter> own = own_parameters(config, family);
+  for (const Value& param : config.section("params").items) {
+    const auto is_used_in = [&](const char* section) {
+      return mentions(config.section(section), param.key);
+    };
+    if (std::ranges::count(own, param.key, &OwnParameter::name) == 0 &&
+        std::ranges::none_of(std::array{"params", "analysis", "tune"}, is_used_in))
+      names.push_back(param.key);
+  }
+  return names;
+}
+
 }  // namespace
 
 void check_axis_names(const Grid& grid, const Config& config, const Family& family) {
@@ -59,7 +80,7 @@ void check_axes_are_read(const Grid& grid, const Config& config, const Family& f
 }
 
 void check_settings_are_read(const Config& config, const Family& family, const NameSet& read) {
-  for (const std::string& name : config.set_parameters) {
+  for (const std::string& name : settings_of(config, family)) {
     const Value* param = config.section("params").find(name);
     if (param == nullptr || read.contains(name)) continue;
     std::vector<std::string> known = settable(config, family, read);

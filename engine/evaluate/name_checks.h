@@ -18,7 +18,7 @@ void check_axis_names(const Grid& grid, const Config& config, const Family& fami
 void check_axes_are_read(const Grid& grid, const Config& config, const Family& family,
                          const NameSet& read);
 
-/// The same for `--set`.
+/// The same for `--set`, and for the `[params]` of a script.
 void check_settings_are_read(const Config& config, const Family& family, const NameSet& read);
 
 }  // namespace oddsmith

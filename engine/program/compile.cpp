@@ -361,11 +361,6 @@ class CodeWriter {
           operands[2],
           statement.index});
     if (op == Opcode::kTurn && open_loop_ != kNone) loops_[open_loop_].takes_turns = true;
-    if (op == Opcode::kSample && out_.program->aim) {
-      // A choice knows which cards a sample holds.
-      const WordType type = types_[operands[0]];
-      emit({.op = Opcode::kAnyOrder, .a = new_register(type), .b = operands[0]});
-    }
   }
 
   void write_record(std::span<const Register> operands, bool at_end) {

@@ -4,10 +4,11 @@
 #include <deque>
 #include <utility>
 
+#include "base/override.h"
 #include "base/text.h"
 #include "program/captions.h"
 #include "program/chance_source.h"
-#include "program/machine.h"
+#include "program/comparison.h"
 #include "program/native/pass_code.h"
 
 namespace oddsmith::program {
@@ -95,19 +96,20 @@ class Sampler::Player {
 
   const PlayedGame& play(const GameSeed& seed) {
     try {
-      if (!opening_) play_prologue();
-      std::ranges::copy(opening_->registers, machine_.registers.begin());
-      machine_.heap.reset_to(opening_->heap);
-      machine_.pc = opening_->pc;
-      machine_.fuel = 0;
-      passes_left_ = opening_passes_left_;
-      for (std::size_t s = 0; s < game_.series.size(); ++s) game_.series[s] = opening_series_[s];
+      begin_game();
       play_on(seed);
     } catch (const Fault& fault) {
       diagnose(machine_, inputs_, {});
       const Location location = bytecode_.location(machine_.pc);
       throw InputError(location, "{}{}", fault.what(), circumstances(seed));
     }
+    return game_;
+  }
+
+  const PlayedGame& play_watched(const GameSeed& seed, ComparisonWatcher& watcher) {
+    begin_game();
+    const Override<ComparisonWatcher*> watching(watcher_, &watcher);
+    play_on(seed);
     return game_;
   }
 
@@ -158,6 +160,16 @@ class Sampler::Player {
     opening_series_ = game_.series;
   }
 
+  void begin_game() {
+    if (!opening_) play_prologue();
+    std::ranges::copy(opening_->registers, machine_.registers.begin());
+    machine_.heap.reset_to(opening_->heap);
+    machine_.pc = opening_->pc;
+    machine_.fuel = 0;
+    passes_left_ = opening_passes_left_;
+    for (std::size_t s = 0; s < game_.series.size(); ++s) game_.series[s] = opening_series_[s];
+  }
+
   void play_on(const GameSeed& seed) {
     chance_.random = GameRandom(seed);
     draws_ = 0;
@@ -182,8 +194,10 @@ class Sampler::Player {
   /// Plays until the game ends or is cut off. In the prologue, it stops at that one's end too.
   void drive() {
     CycleFinder cycles;
+    const std::span<const Instruction> code =
+        watcher_ != nullptr ? watcher_->code() : bytecode_.code;
     for (bool is_first_look = true;;) {
-      machine_.run(bytecode_.code);
+      machine_.run(code);
       const Instruction& i = machine_.instruction();
       if (is_draw(i.op)) {
         if (machine_.stops_at_heads) return;
@@ -197,6 +211,8 @@ class Sampler::Player {
       } else if (i.op == Opcode::kNote) {
         narrate(statement_text(machine_, {}));
         ++machine_.pc;
+      } else if (watcher_ != nullptr && compares_order(i)) {
+        finish_comparison(machine_, watcher_->decide(machine_, comparison_holds(machine_)));
       } else {
         machine_.step();
       }
@@ -206,6 +222,7 @@ class Sampler::Player {
   void draw() {
     if (narrator_ != nullptr) (*narrator_)("");
     const double ways = chance_.draw(machine_);
+    if (watcher_ != nullptr) watcher_->spend(1);
     if (++draws_ <= kDrawsMeasured) {
       if (std::exchange(fuel_at_draw_, machine_.fuel) != machine_.fuel) ways_ = 1;
       widest_move_ = std::max(widest_move_, ways_ *= ways);
@@ -226,6 +243,7 @@ class Sampler::Player {
     if (passes_left_ < 1) return false;
     if (cycles != nullptr) {
       throw_if_stopped(stop_);
+      if (watcher_ != nullptr) watcher_->spend(kPassesPerLook);
       if (cycles->repeats(machine_, chance_.random)) {
         throw Fault("this loop never ends: it draws nothing, and comes back to where it was");
       }
@@ -314,6 +332,7 @@ class Sampler::Player {
   ChanceSource chance_;
   double passes_left_ = 0;  ///< Beyond the machine's fuel.
   const Narrator* narrator_ = nullptr;
+  ComparisonWatcher* watcher_ = nullptr;
   PlayedGame game_;
 
   // For its effort:
@@ -341,6 +360,10 @@ Sampler::Sampler(const Executable& executable, Inputs inputs, double max_turns,
 Sampler::~Sampler() = default;
 
 const PlayedGame& Sampler::play(const GameSeed& seed) { return player_->play(seed); }
+
+const PlayedGame& Sampler::play_watched(const GameSeed& seed, ComparisonWatcher& watcher) {
+  return player_->play_watched(seed, watcher);
+}
 
 void Sampler::follow(DrawGuide& guide) { player_->follow(guide); }
 

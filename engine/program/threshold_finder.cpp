@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/numbers.h"
+#include "program/comparison.h"
 
 namespace oddsmith::program {
 namespace {
@@ -15,20 +16,10 @@ constexpr std::int64_t kPassesAhead = 1000;
 constexpr std::uint64_t kWorkOfASearch = 300'000;
 constexpr std::uint64_t kWorkOfAllSearches = 600'000;
 
-bool compares_order(const Instruction& i) {
-  using enum Opcode;
-  return (i.op >= kLessInt && i.op <= kNotEqualInt) || i.op == kLessReal ||
-         i.op == kLessEqualReal || (is_jump(i.op) && i.op != kJump);
-}
-
 }  // namespace
 
 ThresholdFinder::ThresholdFinder(const Bytecode& bytecode, Inputs inputs)
-    : code_(bytecode.code), chance_(bytecode, inputs) {
-  for (Instruction& instruction : code_) {
-    if (compares_order(instruction)) instruction.op = Opcode::kOnTape;
-  }
-}
+    : code_(stopping_at_comparisons(bytecode)), chance_(bytecode, inputs) {}
 
 std::vector<std::uint64_t> ThresholdFinder::find(const Machine& machine, std::uint64_t count,
                                                  const DrawValues& values) {
@@ -76,7 +67,8 @@ std::uint64_t ThresholdFinder::course_of(const Machine& machine, Word value) {
       ahead.run(code_);
       const Instruction& i = ahead.instruction();
       if (compares_order(i)) {
-        course = mix_bits(course + static_cast<std::uint64_t>(compare() + 2));
+        course = mix_bits(course + static_cast<std::uint64_t>(sign_of_comparison(ahead) + 2));
+        finish_comparison(ahead, comparison_holds(ahead));
       } else if (is_draw(i.op)) {
         work_ += static_cast<std::uint64_t>(std::min(chance_.draw(ahead), 1e3)) / kWordsOfAStop;
         ++draws;
@@ -91,24 +83,6 @@ std::uint64_t ThresholdFinder::course_of(const Machine& machine, Word value) {
     return ~course;
   }
   return course;
-}
-
-int ThresholdFinder::compare() {
-  using enum Opcode;
-  Machine& ahead = *ahead_;
-  const Instruction& i = ahead.instruction();
-  const auto sign_of = [](auto a, auto b) { return a < b ? -1 : static_cast<int>(b < a); };
-  const int sign = is_on_reals(i.op) ? sign_of(ahead.real(i.b), ahead.real(i.c))
-                                     : sign_of(ahead.registers[i.b], ahead.registers[i.c]);
-  if (!is_jump(i.op)) {
-    ahead.step();
-    return sign;
-  }
-  const bool jumps = i.op == kJumpIfLess        ? sign < 0
-                     : i.op == kJumpIfLessEqual ? sign <= 0
-                                                : (sign == 0) == (i.op == kJumpIfEqual);
-  ahead.pc = jumps ? i.a : ahead.pc + 1;
-  return sign;
 }
 
 }  // namespace oddsmith::program

@@ -26,8 +26,6 @@ class ThresholdFinder {
  private:
   /// A hash of the comparisons that follow if the draw gives `value`.
   std::uint64_t course_of(const Machine& machine, Word value);
-  /// Does the comparison that the machine is at, and gives its sign.
-  int compare();
 
   std::vector<Instruction> code_;  ///< Stops at each comparison.
   ChanceSource chance_;

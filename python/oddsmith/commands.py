@@ -86,11 +86,11 @@ def _json(outcome: program.Outcome) -> dict[str, Any]:
 
 def explain(game: Game, *, params: Table = None, sweep: Table = None, choose: Table = None,
             threads: int | None = None, trace: bool = False, rational: bool = False,
-            metric: str | None = None, **analysis: Any) -> dict[str, Any]:
+            metric: str | None = None, quiet: bool = False, **analysis: Any) -> dict[str, Any]:
     """One point in depth, as `oddsmith explain --format json` gives it. `params` picks it."""
     job = _job(game, threads, choose, params=params, sweep=sweep, analysis=analysis)
     return _json(job.call("explain", *_flags(format="json", trace=trace, rational=rational,
-                                             metric=metric)))
+                                             metric=metric, quiet=quiet)))
 
 
 def tune(game: Game, *, params: Table = None, sweep: Table = None, choose: Table = None,

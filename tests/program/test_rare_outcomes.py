@@ -85,6 +85,25 @@ WILD = {
     "script: mild log-normal": (
         script("gold += math.exp(random.gauss(0, 1.5))"), "mean", math.exp(1.125)),
     "script: Pareto": (script("gold += (1 - random.random()) ** -0.7"), "mean", 1 / 0.3),
+    "script: royal flush": (script("""
+        deck = list(range(52))
+        random.shuffle(deck)
+        hand = [deck.pop() for _ in range(5)]
+        gold += random.expovariate(1)
+        if len({c // 13 for c in hand}) == 1 and sorted(c % 13 for c in hand) == [8, 9, 10, 11, 12]:
+            gold += 10 ** 6"""), "mean", 1 + 4e6 / math.comb(52, 5)),
+    "script: matching ticket": (script("""
+        ticket = [random.randint(0, 9) for _ in range(7)]
+        drawn = [random.randint(0, 9) for _ in range(7)]
+        gold += random.expovariate(1) + (5e7 if drawn == ticket else 0)"""), "mean", 6),
+    "script: six of 49": (script("""
+        hits = len(set(random.sample(range(49), 6)) & {3, 11, 19, 23, 37, 41})
+        gold += random.expovariate(1) + (10 ** 8 if hits == 6 else 0)"""),
+                          "mean", 1 + 1e8 / math.comb(49, 6)),
+    "script: sum of uniforms": (script("""
+        gold += random.random() + random.random() + random.random()
+        if gold > 2.99:
+            gold += 10 ** 8"""), "mean", 1.5 + 1e8 * 0.01 ** 3 / 6),
     "loot: one drop in a million": (
         'kind = "loot"\nitems = [{ name = "coin", rate = 0.5, value = "2 + 0 * run" },\n'
         '{ name = "crown", rate = 1e-6, value = 1e6 }]\ndrops = "independent"\n', "rate_value", 2),
@@ -99,6 +118,18 @@ TAME = {
     "script: critical hits": (script("""
         for _ in range(10):
             gold += random.gauss(10, 2) * (3 if random.random() < 0.05 else 1)"""), "mean", 110),
+    "script: a prize that is off": (script("""
+        chance, mode = 0.0, run * 0 + 1
+        gold += random.expovariate(1)
+        if random.random() < chance or mode == 2:
+            gold += 10 ** 6"""), "mean", 1),
+    "script: a negligible prize": (script("""
+        gold += random.expovariate(1) + (10 ** 6 if random.random() < 1e-12 else 0)"""), "mean", 1),
+    "script: a guard on a loop": (script("""
+        while random.gauss(0, 1) > 0:
+            gold += 1
+            if gold > 10000:
+                break"""), "mean", 1),
     "script: waiting time": (script("gold += random.expovariate(0.5)"), "mean", 2),
 }
 

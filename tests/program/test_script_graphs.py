@@ -225,6 +225,26 @@ def test_a_choice_knows_what_was_drawn_but_not_the_order_of_a_deck(solve):
     assert row["mean_score"] == pytest.approx(1 + 10 * 2 / 3)
 
 
+@pytest.mark.parametrize("deal, best", [
+    ("hand = random.sample(deck, 3)", 3 * 7 / 4),  # The mean of the highest of three.
+    ("random.shuffle(deck); hand = deck[:3]", 3 * 7 / 4),
+    ("hand = random.sample(deck, 6)", 3.5),
+    ("random.shuffle(deck); hand = deck[3:]", 3.5)])
+def test_a_choice_sees_a_hand_but_not_a_pile(solve, deal, best):
+    source = script(f"""
+        deck = [1, 2, 3, 4, 5, 6]
+        {deal}
+        return {{"card": hand[oddsmith.choose(range(3))]}}""")
+    row, = solve(source, ["mean_card"], 'choose={maximize="card"}')
+    assert row["mean_card"] == pytest.approx(best)
+
+
+def test_a_parameter_that_the_script_lacks_is_refused(oddsmith, write):
+    write("script.py", script("return random.random() < chance", "chance=0.5"))
+    config = write("c.toml", 'model = { kind = "script", file = "script.py" }\nparams.chanse = 0.1')
+    assert "did you mean `chance`?" in oddsmith("run", config, status=2).stderr
+
+
 def test_two_sides_play_nim(solve):
     source = script("""
         side = 0

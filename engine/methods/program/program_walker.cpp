@@ -5,6 +5,7 @@
 #include "methods/program/history_reader.h"
 #include "methods/program/program_token.h"
 #include "methods/program/steering_guide.h"
+#include "program/branch_search.h"
 #include "simulate/walk/rules_token.h"
 #include "simulate/walk/token_walker.h"
 
@@ -54,6 +55,15 @@ class GameWalker final : public Walker {
       RandomStream& random = steering.plain_random();
       walker_.add(sampler_.play({random.next(), random.next()}), tally);
       steering.count_steps(sampler_.effort().steps);
+    }
+
+    void play_forced(RandomStream& random, const std::function<Tally&()>& next_tally) override {
+      const program::Executable& executable = *walker_.executable_;
+      program::Sampler unguided(executable, walker_.inputs_, walker_.max_turns_,
+                                walker_.options_.stop);
+      force_untaken_branches(
+          unguided, executable.bytecode(), program::GameRandom({random.next(), random.next()}),
+          [&](const program::PlayedGame& game) { walker_.add(game, next_tally()); });
     }
 
    private:

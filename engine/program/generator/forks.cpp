@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "program/captions.h"
 #include "program/case_chances.h"
+#include "program/comparison.h"
 
 namespace oddsmith::program {
 namespace {
@@ -41,8 +42,7 @@ void compare_ints(Machine& machine, Word value) {
                      : i.op == kLessEqualInt || i.op == kJumpIfLessEqual ? b <= c
                      : i.op == kEqualInt || i.op == kJumpIfEqual         ? b == c
                                                                          : b != c;
-  if (!is_jump(i.op)) machine.registers[i.a] = holds ? 1 : 0;
-  machine.pc = is_jump(i.op) && holds ? i.a : machine.pc + 1;
+  finish_comparison(machine, holds);
 }
 
 Forks::Forks(Machine& machine, Symbols& symbols, Bags& bags)

@@ -30,7 +30,8 @@ class RegisterNames {
   std::string of(std::span<const Register> sources) const {
     std::vector<std::string> names;
     for (const Register r : sources) {
-      std::string name = names_[r] != nullptr ? *names_[r] : fmt::format("(line {})", lines_[r]);
+      if (!has_name(r) && r != sources.front()) continue;
+      std::string name = has_name(r) ? *names_[r] : fmt::format("(line {})", lines_[r]);
       if (std::ranges::count(names, name) == 0) names.push_back(std::move(name));
     }
     return join(names, " or ");

@@ -46,8 +46,11 @@ bool gives_int(Operation operation) {
 
 void refuse_continuous_draw(const Bytecode& bytecode, std::uint32_t pc, std::string_view use) {
   throw OnlySimulated(
-      "{}: this continuous draw {}, so its outcomes cannot be listed; use `method = \"simulate\"`",
-      bytecode.location(pc).text(), use);
+      "{}: this continuous draw {}, so its outcomes cannot be listed; {}",
+      bytecode.location(pc).text(), use,
+      bytecode.program->aim
+          ? "best play needs them, so draw with `randint`, or compare the draw at once"
+          : "use `method = \"simulate\"`");
 }
 
 void Symbols::refuse(Word scaled_draw, std::string_view use) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <map>
 
 #include "simulate/rare/steering.h"
@@ -52,9 +53,14 @@ class TailSample {
   void add_plain(double value) { plain_.insert(std::ranges::lower_bound(plain_, value), value); }
 
   /// Values about as far from the usual one are kept as their mean.
-  void add_steered(double value, double weight) {
+  void add_steered(double value, const DrawSteering& steering) {
     constexpr double kBinsOfAnOctave = 8;
+    // One unlikely combination of common outcomes may be among millions that pay the same.
+    constexpr double kLeastTrustedWeight = 1e-7;
+    const double weight = steering.weight();
     if (plain_.empty()) plain_.push_back(value);
+    if (weight > kLeastTrustedWeight || steering.met_rare_outcome())
+      farthest_weighed_ = std::max(farthest_weighed_, distance(value));
     int exponent = 0;
     const double fraction = std::frexp(value - plain_[plain_.size() / 2], &exponent);
     RareOutcomes::Outcome& bin = bins_[{exponent, static_cast<int>(fraction * kBinsOfAnOctave)}];
@@ -62,16 +68,29 @@ class TailSample {
     bin.value += (value - bin.value) * (weight / bin.chance);
   }
 
+  /// Keeps the farthest, if it lies well beyond all that the steering has weighed.
+  void add_forced(double value) {
+    constexpr double kBeyondSteered = 10;
+    if (distance(value) >
+        std::max(kBeyondSteered * farthest_weighed_, forced_ ? distance(*forced_) : 0))
+      forced_ = value;
+  }
+
   RareOutcomes::Tail tail(std::size_t metric, std::size_t label, double games) const {
     const std::size_t outliers = plain_.size() / 16;
     RareOutcomes::Tail tail{metric, label, plain_[outliers], plain_[plain_.size() - 1 - outliers]};
     for (const auto& [place, bin] : bins_) tail.outcomes.push_back({bin.value, bin.chance / games});
+    if (forced_) tail.outcomes.push_back({*forced_, 0});
     return tail;
   }
 
  private:
+  double distance(double value) const { return std::abs(value - plain_[plain_.size() / 2]); }
+
   std::vector<double> plain_;  ///< Rising.
   std::map<std::pair<int, int>, RareOutcomes::Outcome> bins_;
+  double farthest_weighed_ = 0;
+  std::optional<double> forced_;
 };
 
 class Prober {
@@ -93,6 +112,7 @@ class Prober {
                   std::min(kFewestSteeredGames * length, kMostDrawsForLongGames)});
     steering_.start_steering();
     for (games = 0; games < kSteeredGames && draws() < budget; ++games) play(*player, true);
+    play_forced(*player);
 
     // One long game may use up the budget. It must not then pass for the usual one.
     const auto played = static_cast<double>(std::max(games, kPlainGames));
@@ -103,6 +123,8 @@ class Prober {
   }
 
  private:
+  using MeanKey = std::pair<std::size_t, std::size_t>;  ///< A metric and a label.
+
   void play(SteeredPlayer& player, bool is_steered) {
     throw_if_stopped(options_.stop);
     Tally game(query_);
@@ -118,14 +140,29 @@ class Prober {
     }
     found_.found_trap |= game.games(GameRecord::Fate::kStuck) > 0;
     if (!(steering_.weight() > 0)) return;
+    for_each_value(game, [&](MeanKey mean, double value) {
+      is_steered ? samples_[mean].add_steered(value, steering_) : samples_[mean].add_plain(value);
+    });
+  }
+
+  void play_forced(SteeredPlayer& player) {
+    steering_.start_game();
+    std::deque<Tally> games;
+    player.play_forced(steering_.plain_random(),
+                       [&]() -> Tally& { return games.emplace_back(query_); });
+    for (const Tally& game : games) {
+      for_each_value(game, [&](MeanKey mean, double value) {
+        if (samples_.contains(mean)) samples_[mean].add_forced(value);
+      });
+    }
+  }
+
+  void for_each_value(const Tally& game, const std::function<void(MeanKey, double)>& visit) const {
     for (std::size_t m = 0; m < query_.metrics.size(); ++m) {
       if (!is_sensitive(query_.metrics[m], query_.vocabulary)) continue;
       const std::vector<double> values = values_in(game, query_, m);
       for (std::size_t label = 0; label < values.size(); ++label) {
-        if (!std::isfinite(values[label])) continue;
-        TailSample& sample = samples_[{m, label}];
-        is_steered ? sample.add_steered(values[label], steering_.weight())
-                   : sample.add_plain(values[label]);
+        if (std::isfinite(values[label])) visit({m, label}, values[label]);
       }
     }
   }
@@ -134,7 +171,7 @@ class Prober {
   const Query& query_;
   const SimulationOptions& options_;
   DrawSteering steering_;
-  std::map<std::pair<std::size_t, std::size_t>, TailSample> samples_;  ///< By metric and label.
+  std::map<MeanKey, TailSample> samples_;
   RareOutcomes found_;
 };
 

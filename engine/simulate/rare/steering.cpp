@@ -51,6 +51,7 @@ void DrawSteering::start_game() {
   mode_ = kWaiting;
   belief_ = {1};
   weight_ = 1;
+  met_rare_outcome_ = false;
   last_by_site_.clear();
   last_ = 0;
 }
@@ -92,6 +93,7 @@ std::size_t DrawSteering::pick(std::uint64_t site, std::span<const double> chanc
                                : draw_once(chances, random_.next());
   }
   const double rarity = lottery.sum / chances[outcome];
+  met_rare_outcome_ |= rarity * kRareChance > 1;
   ByMode ratios;
   for (std::size_t mode = 0; mode < kModeCount; ++mode) {
     ratios[mode] = (1 - leans[mode]) * (mode == kRarest ? rarity / lottery.possible : 1) +

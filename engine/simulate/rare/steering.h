@@ -38,6 +38,8 @@ class DrawSteering {
 
   /// Of the game so far. Over many games, the weights of those with some event average its chance.
   double weight() const { return weight_; }
+  /// Whether a single draw of the game so far gave a rare outcome.
+  bool met_rare_outcome() const { return met_rare_outcome_; }
   /// Tells of moves or passes that a game made, which may have drawn nothing.
   void count_steps(double steps) { steps_ += steps; }
   /// The draws of all games, or their like in steps if that is more.
@@ -67,6 +69,7 @@ class DrawSteering {
   Mode mode_ = kWaiting;
   ByMode belief_{};  ///< The chance of each mode, given the outcomes so far.
   double weight_ = 1;
+  bool met_rare_outcome_ = false;
   std::unordered_map<std::uint64_t, std::size_t> last_by_site_;
   std::size_t last_ = 0;
 };

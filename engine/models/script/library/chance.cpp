@@ -141,7 +141,16 @@ Operand sample(LibraryCall& call) {
               "ValueError: the sample is larger than the list, or negative");
   note_chance(call);
   out.types.raise(out.types.shuffles);
+  const Expression population = out.hold(length_of(out, result));
   out.act(Action::kSample, {result.reference(), size});
+  if (out.types.chooses) {
+    // A hand is dealt, and so seen by a choice. A sample of the whole list is only a shuffle.
+    const Expression dealt =
+        op(Operation::kSelect, op(Operation::kLess, size, population), size, int_literal(0));
+    out.count_up(int_literal(0), out.hold(dealt), [&](const Expression& i) {
+      set_item(out, result, integer(i), item_at(out, result, integer(i)));
+    });
+  }
   return result;
 }
 
@@ -316,6 +325,7 @@ Operand choose(LibraryCall& call) {
   }
   const Expression length = length_of(out, options);
   out.require(length, "IndexError: there is nothing to choose from");
+  out.types.raise(out.types.chooses);
   if (!out.first_choice) out.first_choice = out.types.location();
   return pick(call, options, Action::kChoose, {length, opponent});
 }

@@ -148,6 +148,7 @@ class TypeTable {
   std::optional<SourcePosition> shared_change() const;
 
   bool shuffles = false;  ///< Whether any list is shuffled.
+  bool chooses = false;   ///< Whether the game has a choice.
 
  private:
   using Key = std::pair<Site, std::string>;

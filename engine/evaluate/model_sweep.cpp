@@ -149,6 +149,8 @@ void ModelSweep::check_models() {
   check_axes_are_read(grid_, config_, family_, names_read_);
   read_outside_model_.insert(names_read_.begin(), names_read_.end());
   check_settings_are_read(config_, family_, read_outside_model_);
+  std::ranges::move(unread_parameter_warnings(config_, family_, read_outside_model_),
+                    std::back_inserter(notes_));
 }
 
 }  // namespace oddsmith

@@ -23,24 +23,11 @@ std::vector<std::string> settable(const Config& config, const Family& family, co
 }
 
 bool mentions(const Value& value, const std::string& name) {
+  const auto mentions_it = [&](const Value& item) {
+    return item.key != "metrics" && mentions(item, name);
+  };
   return value.text.find(name) != std::string::npos ||
-         std::ranges::any_of(value.items, [&](const Value& item) { return mentions(item, name); });
-}
-
-/// A model with parameters of its own has defaults for them, which would hide a misspelt name.
-std::vector<std::string> settings_of(const Config& config, const Family& family) {
-  std::vector<std::string> names(config.set_parameters.begin(), config.set_parameters.end());
-  if (family.parameters == nullptr) return names;
-  const std::vector<OwnParameter> own = own_parameters(config, family);
-  for (const Value& param : config.section("params").items) {
-    const auto is_used_in = [&](const char* section) {
-      return mentions(config.section(section), param.key);
-    };
-    if (std::ranges::count(own, param.key, &OwnParameter::name) == 0 &&
-        std::ranges::none_of(std::array{"params", "analysis", "tune"}, is_used_in))
-      names.push_back(param.key);
-  }
-  return names;
+         std::ranges::any_of(value.items, mentions_it);
 }
 
 }  // namespace
@@ -80,7 +67,7 @@ void check_axes_are_read(const Grid& grid, const Config& config, const Family& f
 }
 
 void check_settings_are_read(const Config& config, const Family& family, const NameSet& read) {
-  for (const std::string& name : settings_of(config, family)) {
+  for (const std::string& name : config.set_parameters) {
     const Value* param = config.section("params").find(name);
     if (param == nullptr || read.contains(name)) continue;
     std::vector<std::string> known = settable(config, family, read);
@@ -91,6 +78,25 @@ void check_settings_are_read(const Config& config, const Family& family, const N
                      is_model_key(name, family) ? fmt::format("the model key is `model.{}`", name)
                                                 : suggestion(name, known));
   }
+}
+
+std::vector<std::string> unread_parameter_warnings(const Config& config, const Family& family,
+                                                   const NameSet& read) {
+  std::vector<std::string> warnings;
+  if (family.parameters == nullptr) return warnings;
+  const std::vector<std::string> known = settable(config, family, read);
+  for (const Value& param : config.section("params").items) {
+    const auto is_used_in = [&](const char* section) {
+      return mentions(config.section(section), param.key);
+    };
+    if (std::ranges::count(known, param.key) > 0 ||
+        std::ranges::any_of(std::array{"analysis", "tune"}, is_used_in))
+      continue;
+    warnings.push_back(fmt::format("{}: warning: nothing reads {}, so it changes nothing; {}",
+                                   param.key_location.text(), ticked(param.key),
+                                   suggestion(param.key, known)));
+  }
+  return warnings;
 }
 
 }  // namespace oddsmith

@@ -1,10 +1,11 @@
 #include "program/branch_search.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
-#include "base/error.h"
 #include "program/comparison.h"
+#include "program/witness_search.h"
 
 namespace oddsmith::program {
 namespace {
@@ -12,33 +13,56 @@ namespace {
 // In comparisons, draws and passes.
 constexpr std::int64_t kWorkOfPlainGames = 60'000;
 constexpr std::int64_t kWorkOfForcedGames = 200'000;
-constexpr int kMostPlainGames = 200;
-/// A comparison that has had the same operands more often than this does not depend on chance.
-constexpr std::uint64_t kVisitsToSeemFixed = 8;
+constexpr std::int64_t kWorkOfWitnesses = 10'000'000;
 
-bool tests_equality(Opcode op) {
-  using enum Opcode;
-  return op == kEqualInt || op == kNotEqualInt || op == kJumpIfEqual || op == kJumpIfNotEqual;
-}
+constexpr int kMostPlainGames = 200;
+/// With fewer, the games are too long to tell what is usual, or to search.
+constexpr int kFewestPlainGames = 8;
+/// A jackpot lies so many times the range of the plain games beyond them.
+constexpr double kJackpotRanges = 100;
+/// A count may come this far beyond what was seen, however little it varied.
+constexpr double kSmallGap = 8;
+
+struct SeenRange {
+  double low = kInfinity;
+  double high = -kInfinity;
+
+  void add(double value) {
+    low = std::min(low, value);
+    high = std::max(high, value);
+  }
+  double width() const { return high - low; }
+  double distance_to(double value) const { return std::max({low - value, value - high, 0.0}); }
+};
 
 class BranchSearch final : public ComparisonWatcher {
  public:
   BranchSearch(Sampler& sampler, const Bytecode& bytecode)
-      : sampler_(sampler), bytecode_(bytecode), code_(stopping_at_comparisons(bytecode)) {}
+      : ComparisonWatcher(bytecode, kWorkOfPlainGames),
+        sampler_(sampler),
+        bytecode_(bytecode),
+        totals_(bytecode.program->counter_count) {}
 
   void run(GameRandom random, const std::function<void(const PlayedGame&)>& sink) {
-    work_left_ = kWorkOfPlainGames;
-    for (int game = 0; game < kMostPlainGames && work_left_ > 0; ++game)
-      play({.seed = {random.below(0), random.below(0)}});
-    work_left_ = kWorkOfForcedGames;
+    int games = 0;
+    for (; games < kMostPlainGames && work_left > 0; ++games) {
+      const PlayedGame* game = follow({.seed = {random.below(0), random.below(0)}});
+      for (std::size_t c = 0; game != nullptr && c < totals_.size(); ++c)
+        totals_[c].add(game->totals[c]);
+    }
+    if (games < kFewestPlainGames) return;
+    work_left = kWorkOfForcedGames;
     // The newest first, so that a prize behind several tests is reached before the work runs out.
-    while (!untried_.empty() && work_left_ > 0) {
+    for (std::int64_t for_witnesses = kWorkOfWitnesses; !untried_.empty() && work_left > 0;) {
       const std::uint32_t pc = untried_.back();
       untried_.pop_back();
       if (!may_force(pc)) continue;
       Route route = sites_[pc].route;
-      route.forced.push_back(pc);
-      if (const PlayedGame* game = play(route)) sink(*game);
+      route.forced.push_back({pc, !sites_[pc].holds});
+      if (!is_jackpot(follow(route))) continue;
+      const PlayedGame* real =
+          find_witness(sampler_, bytecode_, route.forced, random, for_witnesses);
+      if (real != nullptr) sink(*real);
     }
   }
 
@@ -46,88 +70,66 @@ class BranchSearch final : public ComparisonWatcher {
   /// A game, and the comparisons that are forced when it first comes to them.
   struct Route {
     GameSeed seed{};
-    std::vector<std::uint32_t> forced;
+    std::vector<WantedBranch> forced;
   };
   struct ComparisonSite {
     Route route;  ///< Of the first game that came here.
-    std::array<Word, 2> operands{};
-    std::array<bool, 2> varies{};
     bool holds = false;
     bool goes_both_ways = false;
-    std::uint64_t visits = 0;
+    SeenRange gaps;
   };
-  struct OutOfWork : std::exception {};
 
-  /// Null if the game broke, as a forced one may, or took too long.
-  const PlayedGame* play(const Route& route) {
+  const PlayedGame* follow(const Route& route) {
     route_ = &route;
     to_force_ = route.forced;
-    try {
-      const PlayedGame& game = sampler_.play_watched(route.seed, *this);
-      return index(game.ending) < bytecode_.program->ending_count ? &game : nullptr;
-    } catch (const Fault&) {
-      return nullptr;
-    } catch (const InputError&) {
-      return nullptr;
-    } catch (const TooLarge&) {
-      return nullptr;
-    } catch (const OutOfWork&) {
-      return nullptr;
-    }
+    return play(sampler_, route.seed);
   }
 
+  /// Not a guard, such as `gold > 10**6`, whose bound no game came near.
   bool may_force(std::uint32_t pc) const {
     const Instruction& i = bytecode_.code[pc];
     const ComparisonSite& site = sites_.at(pc);
-    if (site.goes_both_ways || (bytecode_.is_invariant[i.b] && bytecode_.is_invariant[i.c]))
-      return false;
-    if (site.visits > kVisitsToSeemFixed && !site.varies[0] && !site.varies[1]) return false;
-    // A bound of 0, or a chance of 1, is how a designer switches a prize off.
-    const auto is_switch = [&](std::size_t side) {
-      const Word bound = site.operands.at(side);
-      if (is_on_reals(i.op)) return !site.varies.at(side) && (bound == 0 || real_of(bound) == 1);
-      return bound == 0 && bytecode_.is_invariant[side == 0 ? i.b : i.c] && !tests_equality(i.op);
-    };
-    return !is_switch(0) && !is_switch(1);
+    return !site.goes_both_ways && !(bytecode_.is_invariant[i.b] && bytecode_.is_invariant[i.c]) &&
+           site.gaps.distance_to(0) <=
+               std::max(site.gaps.width(), is_on_reals(i.op) ? 0 : kSmallGap);
   }
 
-  std::span<const Instruction> code() const override { return code_; }
+  bool is_jackpot(const PlayedGame* game) const {
+    for (std::size_t c = 0; game != nullptr && c < totals_.size(); ++c) {
+      const double range = totals_[c].width() > 0 ? totals_[c].width() : 1;
+      if (totals_[c].distance_to(game->totals[c]) > kJackpotRanges * range) return true;
+    }
+    return false;
+  }
 
   bool decide(const Machine& machine, bool holds) override {
-    spend(1);
-    const Instruction& i = machine.instruction();
-    const std::array operands{machine.registers[i.b], machine.registers[i.c]};
-    ComparisonSite& site = sites_[machine.pc];
-    if (site.visits++ == 0) {
-      site = {.route = *route_, .operands = operands, .holds = holds, .visits = 1};
+    const auto [entry, is_new] = sites_.try_emplace(machine.pc);
+    ComparisonSite& site = entry->second;
+    if (is_new) {
+      site = {.route = *route_, .holds = holds};
       untried_.push_back(machine.pc);
     }
-    site.varies = {site.varies[0] || operands[0] != site.operands[0],
-                   site.varies[1] || operands[1] != site.operands[1]};
+    site.gaps.add(gap_of_comparison(machine));
     site.goes_both_ways |= holds != site.holds;
-    return std::erase(to_force_, machine.pc) > 0 ? !holds : holds;
-  }
-
-  void spend(std::int64_t steps) override {
-    if ((work_left_ -= steps) < 0) throw OutOfWork();
+    const auto is_here = [&](const WantedBranch& branch) { return branch.pc == machine.pc; };
+    return std::erase_if(to_force_, is_here) > 0 ? !site.holds : holds;
   }
 
   Sampler& sampler_;
   const Bytecode& bytecode_;
-  std::vector<Instruction> code_;
+  std::vector<SeenRange> totals_;                  ///< Of the plain games, by counter.
   std::map<std::uint32_t, ComparisonSite> sites_;  ///< By instruction.
   std::vector<std::uint32_t> untried_;
-  std::int64_t work_left_ = 0;
 
   // Of the game in hand:
   const Route* route_ = nullptr;
-  std::vector<std::uint32_t> to_force_;
+  std::vector<WantedBranch> to_force_;
 };
 
 }  // namespace
 
-void force_untaken_branches(Sampler& sampler, const Bytecode& bytecode, GameRandom random,
-                            const std::function<void(const PlayedGame&)>& sink) {
+void find_jackpots(Sampler& sampler, const Bytecode& bytecode, GameRandom random,
+                   const std::function<void(const PlayedGame&)>& sink) {
   BranchSearch(sampler, bytecode).run(random, sink);
 }
 

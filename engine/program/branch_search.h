@@ -6,10 +6,10 @@
 
 namespace oddsmith::program {
 
-/// Finds what lies behind the branches that a few games never take, such as the prize for a royal
-/// flush. It plays such a game again, with one comparison after another forced the other way, and
-/// gives each result to `sink`. It cannot tell their chances, or whether they can happen at all.
-void force_untaken_branches(Sampler& sampler, const Bytecode& bytecode, GameRandom random,
-                            const std::function<void(const PlayedGame&)>& sink);
+/// Finds jackpots behind branches that a few games never take, such as the prize for a royal flush.
+/// It forces one comparison after another the other way, and where that pays hugely it seeks a real
+/// game that goes there. `sink` gets those games, whose chances are unknown.
+void find_jackpots(Sampler& sampler, const Bytecode& bytecode, GameRandom random,
+                   const std::function<void(const PlayedGame&)>& sink);
 
 }  // namespace oddsmith::program

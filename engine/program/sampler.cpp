@@ -194,12 +194,13 @@ class Sampler::Player {
   /// Plays until the game ends or is cut off. In the prologue, it stops at that one's end too.
   void drive() {
     CycleFinder cycles;
-    const std::span<const Instruction> code =
-        watcher_ != nullptr ? watcher_->code() : bytecode_.code;
+    const std::span<const Instruction> code = watcher_ != nullptr ? watcher_->code : bytecode_.code;
     for (bool is_first_look = true;;) {
       machine_.run(code);
       const Instruction& i = machine_.instruction();
-      if (is_draw(i.op)) {
+      if (watcher_ != nullptr && (is_draw(i.op) || compares_order(i))) {
+        ask_watcher();
+      } else if (is_draw(i.op)) {
         if (machine_.stops_at_heads) return;
         draw();
       } else if (i.op == Opcode::kFinish || i.op == Opcode::kHead) {
@@ -211,18 +212,23 @@ class Sampler::Player {
       } else if (i.op == Opcode::kNote) {
         narrate(statement_text(machine_, {}));
         ++machine_.pc;
-      } else if (watcher_ != nullptr && compares_order(i)) {
-        finish_comparison(machine_, watcher_->decide(machine_, comparison_holds(machine_)));
       } else {
         machine_.step();
       }
     }
   }
 
+  void ask_watcher() {
+    watcher_->spend(1);
+    if (compares_order(machine_.instruction()))
+      return finish_comparison(machine_, watcher_->decide(machine_, comparison_holds(machine_)));
+    watcher_->draw(machine_, chance_);
+    ++machine_.pc;
+  }
+
   void draw() {
     if (narrator_ != nullptr) (*narrator_)("");
     const double ways = chance_.draw(machine_);
-    if (watcher_ != nullptr) watcher_->spend(1);
     if (++draws_ <= kDrawsMeasured) {
       if (std::exchange(fuel_at_draw_, machine_.fuel) != machine_.fuel) ways_ = 1;
       widest_move_ = std::max(widest_move_, ways_ *= ways);

@@ -71,7 +71,7 @@ class Sampler {
   /// The result is valid until the next call. A fault throws InputError, with the variables and the
   /// draws that led there; so does a loop that provably repeats for ever without a draw.
   const PlayedGame& play(const GameSeed& seed);
-  /// The same, but `watcher` decides its comparisons, and a fault throws Fault.
+  /// The same, but `watcher` decides its comparisons and draws, and a fault throws Fault.
   const PlayedGame& play_watched(const GameSeed& seed, ComparisonWatcher& watcher);
   /// From now on `guide`, which outlives the sampler, decides the draws.
   void follow(DrawGuide& guide);

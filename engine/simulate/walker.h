@@ -18,10 +18,10 @@ class SteeredPlayer {
  public:
   virtual ~SteeredPlayer() = default;
   virtual void play(DrawSteering& steering, Tally& tally) = 0;
-  /// Plays games that are forced into branches which few take, if any can. Each gets a tally of its
-  /// own from `next_tally`.
-  virtual void play_forced(RandomStream& /*random*/,
-                           const std::function<Tally&()>& /*next_tally*/) {}
+  /// Plays games that a search has found to pay hugely, by chances that are unknown. Each gets a
+  /// tally of its own from `next_tally`.
+  virtual void seek_jackpots(RandomStream& /*random*/,
+                             const std::function<Tally&()>& /*next_tally*/) {}
 };
 
 /// Plays the games of one point. Threads may share it.

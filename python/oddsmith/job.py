@@ -63,6 +63,9 @@ class Job:
         (folder / script.file).write_text(script.text, "utf-8")
         self.name, self._source = script.function, str(folder / f"{script.function}.toml")
         Path(self._source).write_text(config, "utf-8")
+        # The program refuses such a name, with advice, unless another parameter reads it.
+        self._set({"params": {name: value for name, value in sections["params"].items()
+                              if name not in script.parameters}})
         self._reword = lambda message: script.reword(message).replace(f"{folder}/", "")
 
     def _set(self, sections: Sections) -> None:

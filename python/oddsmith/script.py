@@ -78,6 +78,7 @@ class Script:
         """Each line, with the place that it came from and the indentation that it lost."""
         self._add(self.function, game, game)
         self._lines[:0] = [(line, "", 0) for line in self._imports]
+        self.parameters = {*inspect.signature(game).parameters, *self._values}
 
     @property
     def text(self) -> str:

@@ -224,3 +224,11 @@ def test_the_stop_button_keeps_finished_work(cell, tmp_path):
                  "output='long.h5')", interrupt_at=r"\r.*% done")
     assert "KeyboardInterrupt" in shown and "Finished work is saved" in shown
     assert "\x1b[K" not in shown and (tmp_path / "long.h5.parts").is_dir()
+
+
+def test_a_misspelt_parameter_of_a_function_is_refused():
+    def flip(chance=0.5):
+        return random.random() < chance
+
+    with pytest.raises(package.InputError, match="did you mean `chance`"):
+        package.run(flip, params={"chanse": 0.1})

@@ -130,6 +130,16 @@ TAME = {
             gold += 1
             if gold > 10000:
                 break"""), "mean", 1),
+    "script: sentinels": (script("""
+        speed = random.uniform(1, 2)
+        if speed < 1e-9:
+            speed = 1e-9
+        deck = list(range(8))
+        random.shuffle(deck)
+        for place in range(8):
+            if deck[place] == 0:
+                return gold + place + 1 / speed
+        gold += 10 ** 6"""), "mean", 3.5 + math.log(2)),
     "script: waiting time": (script("gold += random.expovariate(0.5)"), "mean", 2),
 }
 

@@ -229,6 +229,8 @@ def test_a_choice_knows_what_was_drawn_but_not_the_order_of_a_deck(solve):
     ("hand = random.sample(deck, 3)", 3 * 7 / 4),  # The mean of the highest of three.
     ("random.shuffle(deck); hand = deck[:3]", 3 * 7 / 4),
     ("hand = random.sample(deck, 6)", 3.5),
+    ("hand = random.sample(deck, 4); hand.pop()", 3.5),
+    ("random.shuffle(deck); random.sample(deck, 2); hand = deck", 3.5),
     ("random.shuffle(deck); hand = deck[3:]", 3.5)])
 def test_a_choice_sees_a_hand_but_not_a_pile(solve, deal, best):
     source = script(f"""
@@ -239,10 +241,10 @@ def test_a_choice_sees_a_hand_but_not_a_pile(solve, deal, best):
     assert row["mean_card"] == pytest.approx(best)
 
 
-def test_a_parameter_that_the_script_lacks_is_refused(oddsmith, write):
+def test_a_parameter_that_the_script_lacks_gets_a_warning(oddsmith, write):
     write("script.py", script("return random.random() < chance", "chance=0.5"))
     config = write("c.toml", 'model = { kind = "script", file = "script.py" }\nparams.chanse = 0.1')
-    assert "did you mean `chance`?" in oddsmith("run", config, status=2).stderr
+    assert "did you mean `chance`?" in oddsmith("run", config).stderr
 
 
 def test_two_sides_play_nim(solve):

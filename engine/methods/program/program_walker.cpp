@@ -57,13 +57,13 @@ class GameWalker final : public Walker {
       steering.count_steps(sampler_.effort().steps);
     }
 
-    void play_forced(RandomStream& random, const std::function<Tally&()>& next_tally) override {
+    void seek_jackpots(RandomStream& random, const std::function<Tally&()>& next_tally) override {
       const program::Executable& executable = *walker_.executable_;
       program::Sampler unguided(executable, walker_.inputs_, walker_.max_turns_,
                                 walker_.options_.stop);
-      force_untaken_branches(
-          unguided, executable.bytecode(), program::GameRandom({random.next(), random.next()}),
-          [&](const program::PlayedGame& game) { walker_.add(game, next_tally()); });
+      find_jackpots(unguided, executable.bytecode(),
+                    program::GameRandom({random.next(), random.next()}),
+                    [&](const program::PlayedGame& game) { walker_.add(game, next_tally()); });
     }
 
    private:

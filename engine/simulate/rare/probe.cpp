@@ -69,18 +69,18 @@ class TailSample {
   }
 
   /// Keeps the farthest, if it lies well beyond all that the steering has weighed.
-  void add_forced(double value) {
+  void add_sought(double value) {
     constexpr double kBeyondSteered = 10;
     if (distance(value) >
-        std::max(kBeyondSteered * farthest_weighed_, forced_ ? distance(*forced_) : 0))
-      forced_ = value;
+        std::max(kBeyondSteered * farthest_weighed_, sought_ ? distance(*sought_) : 0))
+      sought_ = value;
   }
 
   RareOutcomes::Tail tail(std::size_t metric, std::size_t label, double games) const {
     const std::size_t outliers = plain_.size() / 16;
     RareOutcomes::Tail tail{metric, label, plain_[outliers], plain_[plain_.size() - 1 - outliers]};
     for (const auto& [place, bin] : bins_) tail.outcomes.push_back({bin.value, bin.chance / games});
-    if (forced_) tail.outcomes.push_back({*forced_, 0});
+    if (sought_) tail.outcomes.push_back({*sought_, 0});
     return tail;
   }
 
@@ -90,7 +90,7 @@ class TailSample {
   std::vector<double> plain_;  ///< Rising.
   std::map<std::pair<int, int>, RareOutcomes::Outcome> bins_;
   double farthest_weighed_ = 0;
-  std::optional<double> forced_;
+  std::optional<double> sought_;
 };
 
 class Prober {
@@ -112,7 +112,7 @@ class Prober {
                   std::min(kFewestSteeredGames * length, kMostDrawsForLongGames)});
     steering_.start_steering();
     for (games = 0; games < kSteeredGames && draws() < budget; ++games) play(*player, true);
-    play_forced(*player);
+    seek_jackpots(*player);
 
     // One long game may use up the budget. It must not then pass for the usual one.
     const auto played = static_cast<double>(std::max(games, kPlainGames));
@@ -145,14 +145,14 @@ class Prober {
     });
   }
 
-  void play_forced(SteeredPlayer& player) {
+  void seek_jackpots(SteeredPlayer& player) {
     steering_.start_game();
     std::deque<Tally> games;
-    player.play_forced(steering_.plain_random(),
-                       [&]() -> Tally& { return games.emplace_back(query_); });
+    player.seek_jackpots(steering_.plain_random(),
+                         [&]() -> Tally& { return games.emplace_back(query_); });
     for (const Tally& game : games) {
       for_each_value(game, [&](MeanKey mean, double value) {
-        if (samples_.contains(mean)) samples_[mean].add_forced(value);
+        if (samples_.contains(mean)) samples_[mean].add_sought(value);
       });
     }
   }

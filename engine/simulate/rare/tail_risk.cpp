@@ -20,14 +20,14 @@ struct Unseen {
   double square = 0;  ///< Its part of the variance.
   double chance = 0;  ///< Of any of it.
   RareOutcomes::Outcome weightiest;
-  bool is_forced = false;  ///< The chance of the weightiest is only a bound.
+  bool is_unweighed = false;  ///< The chance of the weightiest is only a bound.
 };
 
 Unseen unseen_in(const RareOutcomes::Tail& tail, const MeanSample& sample, double games) {
   // Any game may set a new record. One that doubles it, and lies this far out, is of another sort.
   constexpr double kFarDeviations = 10;
-  // A forced game may be impossible, so it counts only if it is a jackpot beyond doubt.
-  constexpr double kForcedReaches = 100;
+  // An unknown chance may be negligible, so it counts only if it is a jackpot beyond doubt.
+  constexpr double kUnweighedReaches = 100;
   constexpr std::uint64_t kFewGames = 100;
   const double mean = sample.moments.mean;
   double reach = std::max(sample.greatest - mean, mean - sample.least);
@@ -41,9 +41,9 @@ Unseen unseen_in(const RareOutcomes::Tail& tail, const MeanSample& sample, doubl
   double most = 0;
   for (const auto& [value, chance_among_all] : tail.outcomes) {
     const double distance = value - mean;
-    const bool is_forced = chance_among_all == 0;
-    if (std::abs(distance) <= (is_forced ? kForcedReaches : 1) * reach) continue;
-    const double chance = (is_forced ? kMostHitsMissed / 2 : chance_among_all * games) / count;
+    const bool is_unweighed = chance_among_all == 0;
+    if (std::abs(distance) <= (is_unweighed ? kUnweighedReaches : 1) * reach) continue;
+    const double chance = (is_unweighed ? kMostHitsMissed / 2 : chance_among_all * games) / count;
     unseen.chance += chance;
     unseen.mean += chance * distance;
     unseen.size += chance * std::abs(distance);
@@ -51,7 +51,7 @@ Unseen unseen_in(const RareOutcomes::Tail& tail, const MeanSample& sample, doubl
     if (chance * std::abs(distance) <= most) continue;
     most = chance * std::abs(distance);
     unseen.weightiest.value = value;
-    unseen.is_forced = is_forced;
+    unseen.is_unweighed = is_unweighed;
   }
   const double scale = std::min(1.0, kMostHitsMissed / (count * unseen.chance));
   for (double* part : {&unseen.mean, &unseen.size, &unseen.square, &unseen.chance}) *part *= scale;
@@ -127,12 +127,14 @@ void weigh_never_seen(const Unseen& unseen, const MeanSample& sample, const Metr
   risk.unseen_mean = unseen.mean;
   risk.unseen_square = unseen.square;
   if (is_tolerable && !spoils_sd) return;
-  if (unseen.is_forced) {
-    risk.games_needed = std::max(risk.games_needed, 2 * games * unseen.size / small);
+  if (unseen.is_unweighed) {
+    // The bound on its chance falls as games go by without it.
+    const double excess =
+        std::max(unseen.size / small, spoils_sd ? unseen.square / (small * (2 * sd + small)) : 0);
+    risk.games_needed = std::max(risk.games_needed, 2 * games * excess);
     risk.doubt = fmt::format(
-        "`sim_{}` may lack an outcome that no game met: a branch of the script gives {}, and its "
-        "chance is unknown. It takes up to {} games to meet it or rule it out. Raise `games`, or "
-        "solve it exactly",
+        "`sim_{}` lacks an outcome that no game met: a game can give {}, by a chance that is "
+        "unknown, and it takes up to {} games to weigh that. Raise `games`, or solve it exactly",
         metric.name, readable(unseen.weightiest.value), roughly(risk.games_needed));
     return;
   }

@@ -13,7 +13,7 @@ struct RareOutcomes {
   /// A number that a game of the probe gave, and the chance that this game stands for.
   struct Outcome {
     double value = 0;
-    double chance = 0;  ///< 0 if it is unknown, since the game was forced.
+    double chance = 0;  ///< 0 if it is unknown, since a search found the game.
   };
   /// What one probe found for one mean.
   struct Tail {

@@ -124,9 +124,13 @@ Operand sample(LibraryCall& call) {
   const std::vector<Operand> given = call.bind({"population", "k"}, 2);
   const Operand options = as_options(call, given[0]);
   const Expression size = out.hold(call.whole(given[1]));
-  Operand result = counts ? new_container(out, Shell::kList, "sample")
-                          : collected(out, options, Shell::kList, "sample");
-  if (counts) {
+  Operand result = new_container(out, Shell::kList, "sample");
+  if (!counts && out.types.chooses) {
+    // A copy of a shuffled list, card by card, would show its order.
+    iterable(out, options).each([&](const Operand& item) { append(out, result, item); }, true);
+  } else if (!counts) {
+    extend(out, result, options);
+  } else {
     const Transient copies = indexable(out, *counts, "counts");
     out.require(op(Operation::kEqual, copies.length, length_of(out, options)),
                 "ValueError: the number of counts differs from the number of options");
@@ -143,7 +147,7 @@ Operand sample(LibraryCall& call) {
   out.types.raise(out.types.shuffles);
   const Expression population = out.hold(length_of(out, result));
   out.act(Action::kSample, {result.reference(), size});
-  if (out.types.chooses) {
+  if (out.types.chooses && !out.types[result.type].is_pile) {
     // A hand is dealt, and so seen by a choice. A sample of the whole list is only a shuffle.
     const Expression dealt =
         op(Operation::kSelect, op(Operation::kLess, size, population), size, int_literal(0));

@@ -50,6 +50,8 @@ Operand pop_item(LibraryCall& call, const Operand& self) {
                                   name_of(out.types[self.type].shell)));
   Expression position = out.types[self.type].is_sequence() ? plus(length, -1) : int_literal(0);
   if (!out.types[self.type].is_sequence()) out.note_set_order();
+  if (call.arguments.positional.empty() || is_constant(index))
+    out.types.raise(out.types[self.type].is_pile);
   position =
       call.arguments.positional.empty() ? out.hold(position) : checked_position(out, index, length);
   Operand item =

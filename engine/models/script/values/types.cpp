@@ -197,6 +197,7 @@ void TypeTable::unify(std::uint32_t a, std::uint32_t b) {
   merged.ordered |= other.ordered;
   merged.shared |= other.shared;
   merged.varies |= other.varies;
+  merged.is_pile |= other.is_pile;
   add_all(merged.factories, other.factories);
   if (!merged.changed_at) merged.changed_at = other.changed_at;
   for (const auto& [key, kinds] : other.kinds_by_key) note_entry(kept, key, kinds);

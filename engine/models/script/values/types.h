@@ -70,8 +70,9 @@ struct Container {
   bool may_be_range = false;          ///< Of a list, which is then only read.
   bool several = false;  ///< A game may make more than one. If not, fields are plain variables.
   bool ordered = false;
-  bool shared = false;  ///< Made before the game begins.
-  bool varies = false;  ///< It may change or be told from its like, and so cannot be a table.
+  bool shared = false;   ///< Made before the game begins.
+  bool is_pile = false;  ///< Its items are popped from an end, as cards are from a deck.
+  bool varies = false;   ///< It may change or be told from its like, and so cannot be a table.
   std::optional<SourcePosition> changed_at;  ///< By the game, other than by shuffling.
 
   bool is_sequence() const { return shell <= Shell::kRange; }

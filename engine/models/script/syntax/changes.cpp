@@ -156,9 +156,9 @@ class ChangeFinder {
     const bool is_dict = node[0].is(Syntax::kPair), is_lazy = node.text == "generator";
     if (is_dict) read(node[0][0], frame);
     Objects made = heap_.holding(is_dict   ? Kind::kDict
-                                       : is_lazy ? Kind::kIterator
-                                                 : Kind::kList,
-                                       node, read(is_dict ? node[0][1] : node[0], frame));
+                                 : is_lazy ? Kind::kIterator
+                                           : Kind::kList,
+                                 node, read(is_dict ? node[0][1] : node[0], frame));
     heap_[*made.begin()].is_volatile = is_lazy;
     return made;
   }

@@ -87,8 +87,7 @@ Objects shared_result(PointsTo& heap, const SyntaxNode& call, std::string_view n
     inner = heap.holding(ObjectKind::kTuple, call, items);
     if (!is_among(name, kZippers)) inner = either(inner, heap.within(given));
   }
-  Objects iterator =
-      heap.holding(ObjectKind::kIterator, call, name == "map" ? Objects() : inner);
+  Objects iterator = heap.holding(ObjectKind::kIterator, call, name == "map" ? Objects() : inner);
   heap[*iterator.begin()].is_volatile =
       name == "map" || is_among(name, kZippers) || (is_among(name, kIterators) && name != "tuple");
   return iterator;

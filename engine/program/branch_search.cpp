@@ -43,7 +43,8 @@ class BranchSearch final : public ComparisonWatcher {
         bytecode_(bytecode),
         totals_(bytecode.program->counter_count) {}
 
-  void run(GameRandom random, const std::function<void(const PlayedGame&)>& sink) {
+  void run(GameRandom random, const std::function<bool(const PlayedGame&)>& is_wanted,
+           const std::function<void(const PlayedGame&)>& sink) {
     int games = 0;
     for (; games < kMostPlainGames && work_left > 0; ++games) {
       const PlayedGame* game = follow({.seed = {random.below(0), random.below(0)}});
@@ -59,7 +60,8 @@ class BranchSearch final : public ComparisonWatcher {
       if (!may_force(pc)) continue;
       Route route = sites_[pc].route;
       route.forced.push_back({pc, !sites_[pc].holds});
-      if (!is_jackpot(follow(route))) continue;
+      const PlayedGame* forced = follow(route);
+      if (forced == nullptr || !is_jackpot(*forced) || !is_wanted(*forced)) continue;
       const PlayedGame* real =
           find_witness(sampler_, bytecode_, route.forced, random, for_witnesses);
       if (real != nullptr) sink(*real);
@@ -94,10 +96,10 @@ class BranchSearch final : public ComparisonWatcher {
                std::max(site.gaps.width(), is_on_reals(i.op) ? 0 : kSmallGap);
   }
 
-  bool is_jackpot(const PlayedGame* game) const {
-    for (std::size_t c = 0; game != nullptr && c < totals_.size(); ++c) {
+  bool is_jackpot(const PlayedGame& game) const {
+    for (std::size_t c = 0; c < totals_.size(); ++c) {
       const double range = totals_[c].width() > 0 ? totals_[c].width() : 1;
-      if (totals_[c].distance_to(game->totals[c]) > kJackpotRanges * range) return true;
+      if (totals_[c].distance_to(game.totals[c]) > kJackpotRanges * range) return true;
     }
     return false;
   }
@@ -129,8 +131,9 @@ class BranchSearch final : public ComparisonWatcher {
 }  // namespace
 
 void find_jackpots(Sampler& sampler, const Bytecode& bytecode, GameRandom random,
+                   const std::function<bool(const PlayedGame&)>& is_wanted,
                    const std::function<void(const PlayedGame&)>& sink) {
-  BranchSearch(sampler, bytecode).run(random, sink);
+  BranchSearch(sampler, bytecode).run(random, is_wanted, sink);
 }
 
 }  // namespace oddsmith::program

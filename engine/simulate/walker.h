@@ -18,10 +18,11 @@ class SteeredPlayer {
  public:
   virtual ~SteeredPlayer() = default;
   virtual void play(DrawSteering& steering, Tally& tally) = 0;
-  /// Plays games that a search has found to pay hugely, by chances that are unknown. Each gets a
-  /// tally of its own from `next_tally`.
-  virtual void seek_jackpots(RandomStream& /*random*/,
-                             const std::function<Tally&()>& /*next_tally*/) {}
+  /// Seeks games that pay hugely, by chances that are unknown, and gives `sink` a tally of each. It
+  /// seeks only those that `is_wanted`, judged by a game that was forced to go their way.
+  virtual void seek_jackpots(RandomStream& /*random*/, const Tally& /*empty*/,
+                             const std::function<bool(const Tally&)>& /*is_wanted*/,
+                             const std::function<void(const Tally&)>& /*sink*/) {}
 };
 
 /// Plays the games of one point. Threads may share it.

@@ -1,7 +1,7 @@
 """The coverage experiment: of the simulated means that are `ok`, 95% intervals hold the truth.
 
-Each game is simulated at 200 points that differ only in their random numbers. With `-s`, the tests
-print the figures of docs/internals/rare-outcomes.md.
+Each game is simulated at up to 200 points that differ only in their random numbers. With `-s`, the
+tests print the figures of docs/internals/rare-outcomes.md.
 """
 import math
 import os
@@ -85,6 +85,12 @@ WILD = {
     "script: mild log-normal": (
         script("gold += math.exp(random.gauss(0, 1.5))"), "mean", math.exp(1.125)),
     "script: Pareto": (script("gold += (1 - random.random()) ** -0.7"), "mean", 1 / 0.3),
+    "loot: one drop in a million": (
+        'kind = "loot"\nitems = [{ name = "coin", rate = 0.5, value = "2 + 0 * run" },\n'
+        '{ name = "crown", rate = 1e-6, value = 1e6 }]\ndrops = "independent"\n', "rate_value", 2),
+}
+# Only the search of branches finds these, which is slow, and the same for any number of games.
+HIDDEN = {
     "script: royal flush": (script("""
         deck = list(range(52))
         random.shuffle(deck)
@@ -104,9 +110,6 @@ WILD = {
         gold += random.random() + random.random() + random.random()
         if gold > 2.99:
             gold += 10 ** 8"""), "mean", 1.5 + 1e8 * 0.01 ** 3 / 6),
-    "loot: one drop in a million": (
-        'kind = "loot"\nitems = [{ name = "coin", rate = 0.5, value = "2 + 0 * run" },\n'
-        '{ name = "crown", rate = 1e-6, value = 1e6 }]\ndrops = "independent"\n', "rate_value", 2),
 }
 TAME = {
     "board": ('kind = "board"\ncells = 1\n'
@@ -160,9 +163,9 @@ def simulate(oddsmith, write, tmp_path):
     return run
 
 
-def coverage(simulate, name, game, games, max_turns=10 ** 6):
+def coverage(simulate, name, game, games, max_turns=10 ** 6, runs=RUNS):
     """The points that are `ok`, and those of them whose interval misses."""
-    ok, low, high, _ = simulate(game, f"games = {games}\nmax_turns = {max_turns}")
+    ok, low, high, _ = simulate(game, f"games = {games}\nmax_turns = {max_turns}", runs)
     missed = ok & ~((low <= game[2]) & (game[2] <= high))
     print(f"\n| {name} | {games} | {ok.sum()} | {missed.sum()} |", end="")
     return ok.sum(), missed.sum()
@@ -174,6 +177,12 @@ def test_intervals_of_wild_games_hold_or_are_withdrawn(simulate, name):
     for games in (100,) if is_rate else (300, 10000):
         ok, missed = coverage(simulate, name, WILD[name], games, 500 if is_rate else 10 ** 6)
         assert missed <= 0.1 * ok + 1
+
+
+@pytest.mark.parametrize("name", HIDDEN)
+def test_jackpots_behind_a_branch_are_found(simulate, name):
+    ok, missed = coverage(simulate, name, HIDDEN[name], 10000, runs=50)
+    assert missed <= 0.1 * ok + 1
 
 
 @pytest.mark.parametrize("name", TAME)

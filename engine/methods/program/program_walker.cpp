@@ -57,13 +57,21 @@ class GameWalker final : public Walker {
       steering.count_steps(sampler_.effort().steps);
     }
 
-    void seek_jackpots(RandomStream& random, const std::function<Tally&()>& next_tally) override {
+    void seek_jackpots(RandomStream& random, const Tally& empty,
+                       const std::function<bool(const Tally&)>& is_wanted,
+                       const std::function<void(const Tally&)>& sink) override {
+      const auto tally_of = [&](const program::PlayedGame& game) {
+        Tally tally = empty;
+        walker_.add(game, tally);
+        return tally;
+      };
       const program::Executable& executable = *walker_.executable_;
       program::Sampler unguided(executable, walker_.inputs_, walker_.max_turns_,
                                 walker_.options_.stop);
-      find_jackpots(unguided, executable.bytecode(),
-                    program::GameRandom({random.next(), random.next()}),
-                    [&](const program::PlayedGame& game) { walker_.add(game, next_tally()); });
+      find_jackpots(
+          unguided, executable.bytecode(), program::GameRandom({random.next(), random.next()}),
+          [&](const program::PlayedGame& game) { return is_wanted(tally_of(game)); },
+          [&](const program::PlayedGame& game) { sink(tally_of(game)); });
     }
 
    private:

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
 #include <map>
 
 #include "simulate/rare/steering.h"
@@ -68,12 +67,14 @@ class TailSample {
     bin.value += (value - bin.value) * (weight / bin.chance);
   }
 
-  /// Keeps the farthest, if it lies well beyond all that the steering has weighed.
-  void add_sought(double value) {
+  /// Whether it lies well beyond all that the steering has weighed, and beyond what was sought.
+  bool is_farther(double value) const {
     constexpr double kBeyondSteered = 10;
-    if (distance(value) >
-        std::max(kBeyondSteered * farthest_weighed_, sought_ ? distance(*sought_) : 0))
-      sought_ = value;
+    return distance(value) >
+           std::max(kBeyondSteered * farthest_weighed_, sought_ ? distance(*sought_) : 0);
+  }
+  void add_sought(double value) {
+    if (is_farther(value)) sought_ = value;
   }
 
   RareOutcomes::Tail tail(std::size_t metric, std::size_t label, double games) const {
@@ -147,14 +148,19 @@ class Prober {
 
   void seek_jackpots(SteeredPlayer& player) {
     steering_.start_game();
-    std::deque<Tally> games;
-    player.seek_jackpots(steering_.plain_random(),
-                         [&]() -> Tally& { return games.emplace_back(query_); });
-    for (const Tally& game : games) {
+    const auto is_wanted = [&](const Tally& game) {
+      bool is_farther = false;
       for_each_value(game, [&](MeanKey mean, double value) {
-        if (samples_.contains(mean)) samples_[mean].add_sought(value);
+        is_farther |= samples_.contains(mean) && samples_[mean].is_farther(value);
       });
-    }
+      return is_farther;
+    };
+    player.seek_jackpots(steering_.plain_random(), Tally(query_), is_wanted,
+                         [&](const Tally& game) {
+                           for_each_value(game, [&](MeanKey mean, double value) {
+                             if (samples_.contains(mean)) samples_[mean].add_sought(value);
+                           });
+                         });
   }
 
   void for_each_value(const Tally& game, const std::function<void(MeanKey, double)>& visit) const {

@@ -11,12 +11,12 @@ namespace {
 namespace fs = std::filesystem;
 
 slurm::SubmitOptions submit_options(const Arguments& arguments, const fs::path& output) {
-  slurm::SubmitOptions options{
-      .run = {.output = output, .force = arguments.has("force"), .stop = arguments.stop},
-      .shards = arguments.count("shards"),
-      .sbatch_words = arguments.passed_on,
-      .dry_run = arguments.has("dry-run"),
-      .on_warning = say};
+  slurm::SubmitOptions options{.shards = arguments.count("shards"),
+                               .sbatch_words = arguments.passed_on,
+                               .dry_run = arguments.has("dry-run"),
+                               .on_warning = say};
+  // Set apart, since g++ 12 destroys a nested aggregate twice if a later initializer throws.
+  options.run = {.output = output, .force = arguments.has("force"), .stop = arguments.stop};
   if (!arguments.quiet()) options.run.on_message = say;
   if (const auto threads = arguments.count("threads")) {
     options.sbatch_words.insert(options.sbatch_words.begin(),

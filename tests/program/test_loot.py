@@ -135,3 +135,13 @@ metrics = ["yield"]
         {"imp": 0.5 * 1.5 * 0.5, "lord": 2 * 0.5})
     write("classes.csv", "Class,Picks,NoDrop,Item1,Prob1\nimp,1,1,El,1\nimp,2,0,Zod,1\n")
     assert "another `draws`" in oddsmith("check", config, status=2).stderr
+
+
+@pytest.mark.parametrize("key", ["need", "value"])
+def test_a_bad_value_of_an_item_with_a_long_name_is_refused(oddsmith, write, key):
+    config = write("bad.toml", f"""
+        [model]
+        kind = "loot"
+        drops = "independent"
+        items = [{{ name = "the sword of a thousand truths", rate = "10%", {key} = "oops(" }}]""")
+    assert "no function `oops`" in oddsmith("check", config, status=2).stderr

@@ -13,7 +13,7 @@ namespace {
 /// The config that a script stands for when it is given alone.
 Config config_of_script(const std::filesystem::path& path, const Location& named) {
   Config config{.name = path.stem().string(),
-                .root = {.location = named},
+                .root = Value{.location = named},
                 .files = std::make_shared<Files>(path.parent_path())};
   Value& model = config.edit("model");
   model.set("kind", Value::of_text("script", named));

@@ -60,16 +60,17 @@ class RowReader {
     const Value* shown = name != nullptr ? name : ref;
     const std::string label = shown ? label_of(*shown) : fmt::format("item {}", rows_.size() + 1);
     auto [least, most] = read_amount(item);
-    rows_.push_back({.row = {.name = label,
-                             .share = read_share(item, label),
-                             .rolls = read_count(item, "rolls", 1),
-                             .least_amount = std::move(least),
-                             .most_amount = std::move(most)},
-                     .item = {.name = label,
-                              .need = read_count(item, "need", 1),
-                              .have = read_count(item, "have", 0),
-                              .kinds = read_count(item, "kinds", 1),
-                              .value = read_value(item)},
+    // The types are named, or g++ 12 would destroy `row` twice if a later value is refused.
+    rows_.push_back({.row = RowSpec{.name = label,
+                                    .share = read_share(item, label),
+                                    .rolls = read_count(item, "rolls", 1),
+                                    .least_amount = std::move(least),
+                                    .most_amount = std::move(most)},
+                     .item = ItemSpec{.name = label,
+                                      .need = read_count(item, "need", 1),
+                                      .have = read_count(item, "have", 0),
+                                      .kinds = read_count(item, "kinds", 1),
+                                      .value = read_value(item)},
                      .table = label_or_empty(item, "table"),
                      .group = label_or_empty(item, "group"),
                      .ref = label_or_empty(item, "ref"),

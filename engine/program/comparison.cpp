@@ -36,13 +36,15 @@ double gap_of_comparison(const Machine& machine) {
   return number(i.b) - number(i.c);
 }
 
-bool comparison_holds(const Machine& machine) {
+bool holds_at_sign(Opcode op, int sign) {
   using enum Opcode;
-  const Opcode op = machine.instruction().op;
-  const int sign = sign_of_comparison(machine);
   if (op == kLessInt || op == kLessReal || op == kJumpIfLess) return sign < 0;
   if (op == kLessEqualInt || op == kLessEqualReal || op == kJumpIfLessEqual) return sign <= 0;
   return (sign == 0) == (op == kEqualInt || op == kJumpIfEqual);
+}
+
+bool comparison_holds(const Machine& machine) {
+  return holds_at_sign(machine.instruction().op, sign_of_comparison(machine));
 }
 
 void finish_comparison(Machine& machine, bool holds) {

@@ -9,6 +9,8 @@
 namespace oddsmith::program {
 
 bool compares_order(const Instruction& i);
+/// Whether such an instruction holds if its first operand less its second has this sign.
+bool holds_at_sign(Opcode op, int sign);
 /// Code on which a Machine stops at each instruction that `compares_order`.
 std::vector<Instruction> stopping_at_comparisons(const Bytecode& bytecode);
 

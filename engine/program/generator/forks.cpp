@@ -33,16 +33,11 @@ Register compared(const Machine& machine) {
 }
 
 void compare_ints(Machine& machine, Word value) {
-  using enum Opcode;
   const Instruction& i = machine.instruction();
   const bool is_first = compared(machine) == i.b;
   const Word b = is_first ? value : machine.registers[i.b];
   const Word c = is_first ? machine.registers[i.c] : value;
-  const bool holds = i.op == kLessInt || i.op == kJumpIfLess             ? b < c
-                     : i.op == kLessEqualInt || i.op == kJumpIfLessEqual ? b <= c
-                     : i.op == kEqualInt || i.op == kJumpIfEqual         ? b == c
-                                                                         : b != c;
-  finish_comparison(machine, holds);
+  finish_comparison(machine, holds_at_sign(i.op, b < c ? -1 : static_cast<int>(c < b)));
 }
 
 Forks::Forks(Machine& machine, Symbols& symbols, Bags& bags)

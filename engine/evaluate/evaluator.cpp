@@ -89,13 +89,16 @@ void Evaluator::simulate(const Points& points, std::size_t row, const ResultRow&
 
 bool Evaluator::probes_points() {
   constexpr std::uint64_t kFewPoints = 32;
-  constexpr std::size_t kPointsTried = 12;
-  if (!probes_points_) {
-    const auto is_heavy = [&](std::uint64_t point) { return is_heavy_tailed_at(point); };
-    probes_points_ = needs_probe(study_.query()) &&
-                     (study_.grid().size() <= kFewPoints ||
-                      std::ranges::any_of(study_.grid().spread(kPointsTried), is_heavy));
-  }
+  constexpr std::size_t kPointsSpread = 12;
+  constexpr std::size_t kMostPointsTried = 128;
+  if (probes_points_) return *probes_points_;
+  const Grid& grid = study_.grid();
+  std::set<std::uint64_t> tried = grid.extremes(kMostPointsTried);
+  for (const std::uint64_t point : grid.spread(kPointsSpread)) tried.insert(point);
+  const auto is_heavy = [&](std::uint64_t point) { return is_heavy_tailed_at(point); };
+  probes_points_ = needs_probe(study_.query()) &&
+                   (grid.size() <= std::max(kFewPoints, 2 * tried.size()) ||
+                    tried.size() > kMostPointsTried || std::ranges::any_of(tried, is_heavy));
   return *probes_points_;
 }
 

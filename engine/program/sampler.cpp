@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "program/captions.h"
 #include "program/chance_source.h"
-#include "program/comparison.h"
+#include "program/decision.h"
 #include "program/native/pass_code.h"
 
 namespace oddsmith::program {
@@ -106,9 +106,9 @@ class Sampler::Player {
     return game_;
   }
 
-  const PlayedGame& play_watched(const GameSeed& seed, ComparisonWatcher& watcher) {
+  const PlayedGame& play_watched(const GameSeed& seed, DecisionWatcher& watcher) {
     begin_game();
-    const Override<ComparisonWatcher*> watching(watcher_, &watcher);
+    const Override<DecisionWatcher*> watching(watcher_, &watcher);
     play_on(seed);
     return game_;
   }
@@ -194,12 +194,13 @@ class Sampler::Player {
   /// Plays until the game ends or is cut off. In the prologue, it stops at that one's end too.
   void drive() {
     CycleFinder cycles;
-    const std::span<const Instruction> code = watcher_ != nullptr ? watcher_->code : bytecode_.code;
+    const std::span<const Instruction> code =
+        watcher_ != nullptr ? watcher_->code() : bytecode_.code;
     for (bool is_first_look = true;;) {
       machine_.run(code);
       const Instruction& i = machine_.instruction();
-      if (watcher_ != nullptr && (is_draw(i.op) || compares_order(i))) {
-        ask_watcher();
+      if (watcher_ != nullptr && code[machine_.pc].op == Opcode::kOnTape) {
+        if (!watcher_->step(machine_, chance_)) return;
       } else if (is_draw(i.op)) {
         if (machine_.stops_at_heads) return;
         draw();
@@ -216,14 +217,6 @@ class Sampler::Player {
         machine_.step();
       }
     }
-  }
-
-  void ask_watcher() {
-    watcher_->spend(1);
-    if (compares_order(machine_.instruction()))
-      return finish_comparison(machine_, watcher_->decide(machine_, comparison_holds(machine_)));
-    watcher_->draw(machine_, chance_);
-    ++machine_.pc;
   }
 
   void draw() {
@@ -338,7 +331,7 @@ class Sampler::Player {
   ChanceSource chance_;
   double passes_left_ = 0;  ///< Beyond the machine's fuel.
   const Narrator* narrator_ = nullptr;
-  ComparisonWatcher* watcher_ = nullptr;
+  DecisionWatcher* watcher_ = nullptr;
   PlayedGame game_;
 
   // For its effort:
@@ -367,7 +360,7 @@ Sampler::~Sampler() = default;
 
 const PlayedGame& Sampler::play(const GameSeed& seed) { return player_->play(seed); }
 
-const PlayedGame& Sampler::play_watched(const GameSeed& seed, ComparisonWatcher& watcher) {
+const PlayedGame& Sampler::play_watched(const GameSeed& seed, DecisionWatcher& watcher) {
   return player_->play_watched(seed, watcher);
 }
 

@@ -15,7 +15,7 @@ class LazyPassCode;
 namespace oddsmith::program {
 
 struct Bytecode;
-class ComparisonWatcher;
+class DecisionWatcher;
 class DrawGuide;
 
 /// A program with its bytecode and analyses, made once for all points. Threads share it.
@@ -71,8 +71,8 @@ class Sampler {
   /// The result is valid until the next call. A fault throws InputError, with the variables and the
   /// draws that led there; so does a loop that provably repeats for ever without a draw.
   const PlayedGame& play(const GameSeed& seed);
-  /// The same, but `watcher` decides its comparisons and draws, and a fault throws Fault.
-  const PlayedGame& play_watched(const GameSeed& seed, ComparisonWatcher& watcher);
+  /// The same, but `watcher` makes its decisions and draws, and a fault throws Fault.
+  const PlayedGame& play_watched(const GameSeed& seed, DecisionWatcher& watcher);
   /// From now on `guide`, which outlives the sampler, decides the draws.
   void follow(DrawGuide& guide);
   /// Of the last game.

@@ -19,7 +19,7 @@ constexpr std::uint64_t kWorkOfAllSearches = 600'000;
 }  // namespace
 
 ThresholdFinder::ThresholdFinder(const Bytecode& bytecode, Inputs inputs)
-    : code_(stopping_at_comparisons(bytecode)), chance_(bytecode, inputs) {}
+    : code_(stopping_at(bytecode, compares_order)), chance_(bytecode, inputs) {}
 
 std::vector<std::uint64_t> ThresholdFinder::find(const Machine& machine, std::uint64_t count,
                                                  const DrawValues& values) {

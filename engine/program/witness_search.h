@@ -2,21 +2,30 @@
 
 #include <span>
 
-#include "program/sampler.h"
+#include "program/decision.h"
 
 namespace oddsmith::program {
 
-/// A comparison, by its instruction, and the result that is wanted of it.
-struct WantedBranch {
-  std::uint32_t pc = 0;
-  bool holds = false;
+/// A real game that takes some wanted branches.
+struct Witness {
+  const PlayedGame* game = nullptr;  ///< Null if none was found.
+  /// That a game takes them, often to within a factor of 10. It is 0 if the work ran out.
+  double chance = 0;
+  std::int64_t work = 0;  ///< That the search took.
 };
 
-/// Seeks a real game that takes all of `wanted`, by changing one draw at a time and keeping what
-/// comes no further from them: Korel, "Automated software test data generation" (1990). Null if it
-/// finds none. Its comparisons, draws and passes are taken from `work_left`.
-const PlayedGame* find_witness(Sampler& sampler, const Bytecode& bytecode,
-                               std::span<const WantedBranch> wanted, GameRandom& random,
-                               std::int64_t& work_left);
+/// A loop whose rounds may each take the wanted branches.
+struct RoundLoop {
+  std::uint32_t head = kNone;
+  double rounds = 1;  ///< In a usual game.
+};
+
+/// Seeks a game that takes all of `wanted`, in the first round of `loop` if that has a head. It
+/// changes one draw at a time, and keeps what comes no further from them: Korel, "Automated
+/// software test data generation" (1990). The search may take `work`, in decisions, draws and
+/// passes, and so may finding the chance.
+Witness find_witness(Sampler& sampler, const Bytecode& bytecode,
+                     std::span<const WantedBranch> wanted, const RoundLoop& loop,
+                     GameRandom& random, std::int64_t work);
 
 }  // namespace oddsmith::program

@@ -2,6 +2,7 @@
 
 #include "simulate/dice/dice_walker.h"
 #include "simulate/rare/averaging.h"
+#include "simulate/rare/payouts.h"
 #include "simulate/simd_alias/simd_alias_walker.h"
 #include "simulate/walk/alias_graph.h"
 #include "simulate/walk/rules_token.h"
@@ -14,9 +15,10 @@ namespace {
 class AnnotatedWalker final : public Walker {
  public:
   struct Notes {
-    std::size_t seats = 0;                ///< Those that `win` lists.
-    std::vector<std::uint64_t> averaged;  ///< As in RareOutcomes.
-    std::unique_ptr<Walker> steerable;    ///< Of the same game, if the fast one is not.
+    std::size_t seats = 0;                          ///< Those that `win` lists.
+    std::vector<std::uint64_t> averaged;            ///< As in RareOutcomes.
+    std::unique_ptr<Walker> steerable;              ///< Of the same game, if the fast one is not.
+    std::shared_ptr<const walk::AliasGraph> graph;  ///< Null for several tokens, or a plain die.
   };
 
   AnnotatedWalker(std::unique_ptr<Walker> walker, Notes notes)
@@ -30,6 +32,10 @@ class AnnotatedWalker final : public Walker {
 
   std::unique_ptr<SteeredPlayer> steered_player() const override {
     return (notes_.steerable ? notes_.steerable : walker_)->steered_player();
+  }
+
+  std::vector<Payout> payouts(std::size_t counter, double least) const override {
+    return notes_.graph ? payouts_on(*notes_.graph, counter, least) : std::vector<Payout>();
   }
 
  private:
@@ -51,6 +57,7 @@ std::unique_ptr<Walker> fastest_walker(const StateGraph& graph, const Weights& w
     return std::make_unique<AnnotatedWalker>(std::move(fast), std::move(notes));
   }
   auto track = std::make_shared<const walk::AliasGraph>(graph, weights, query);
+  if (graph.traits.copies == 1) notes.graph = track;
   if (!fast && graph.traits.copies == 1)
     fast = abreast::simd_alias_walker(graph, weights, *track, query, options);
   (fast ? notes.steerable : fast) =

@@ -18,11 +18,24 @@ class SteeredPlayer {
  public:
   virtual ~SteeredPlayer() = default;
   virtual void play(DrawSteering& steering, Tally& tally) = 0;
-  /// Seeks games that pay hugely, by chances that are unknown, and gives `sink` a tally of each. It
-  /// seeks only those that `is_wanted`, judged by a game that was forced to go their way.
-  virtual void seek_jackpots(RandomStream& /*random*/, const Tally& /*empty*/,
-                             const std::function<bool(const Tally&)>& /*is_wanted*/,
-                             const std::function<void(const Tally&)>& /*sink*/) {}
+  /// Over which a game's rates are read.
+  virtual double turns_of_reading() const { return 0; }
+};
+
+/// A move that changes a counter by `amount`, and how often it is made on average.
+struct Payout {
+  double amount = 0;
+  double per_game = 0;
+  double per_turn = 0;
+};
+
+/// Who asks a Walker for games that pay hugely. Each game is a tally of its own.
+struct JackpotSeeker {
+  /// Whether a real game is to be sought that goes the way that this one was forced to.
+  std::function<bool(const Tally&)> is_wanted;
+  /// Takes a real game with its rough chance, or with 0 if that is unknown.
+  std::function<void(const Tally&, double)> add;
+  double turns_of_reading = 0;  ///< As in SteeredPlayer.
 };
 
 /// Plays the games of one point. Threads may share it.
@@ -35,6 +48,12 @@ class Walker {
   virtual void play(const StreamAddress& address, std::uint64_t games, Tally& tally) const = 0;
   /// For simulate/rare/probe.h. Null if its games cannot be steered, or have no rare outcomes.
   virtual std::unique_ptr<SteeredPlayer> steered_player() const { return nullptr; }
+  /// Likewise: the moves that change the counter by more than `least`, if it knows them all.
+  virtual std::vector<Payout> payouts(std::size_t /*counter*/, double /*least*/) const {
+    return {};
+  }
+  /// Likewise, for jackpots behind branches that no steering takes.
+  virtual void seek_jackpots(RandomStream& /*random*/, const JackpotSeeker& /*seeker*/) const {}
 };
 
 /// The fastest walker that suits a graph without choices, at the one point of `weights`.

@@ -49,6 +49,29 @@ def slot_machine(state):
         {{ p = "rest", set = {{ lit = 0 }} }}]""")
 
 
+def lottery(payout):
+    """Six of 49. `payout` gives 10 ** 8 for six `hits`, and otherwise nothing."""
+    return (script("hits = len(set(random.sample(range(49), 6)) & {3, 11, 19, 23, 37, 41})\n"
+                   f"gold += random.expovariate(1)\n{textwrap.dedent(payout)}"),
+            "mean", 1 + 1e8 / math.comb(49, 6))
+
+
+def meter(top, end):
+    """A meter that falls twice as often as it rises, and pays at the top."""
+    return rules("level = 1", f"""when = "level < {top}"
+        outcomes = [{{ p = 0.1, cost = {{ gold = 2 }} }},
+                    {{ p = 0.3, set = {{ level = "level + 1" }} }},
+                    {{ p = 0.6, set = {{ level = "max(level - 1, 0)" }} }}]""", f"""
+        when = "level == {top}"
+        outcomes = [{{ p = 1, set = {{ level = 0 }}, cost = {{ gold = 1e7 }} }}]""", end=end)
+
+
+def meter_mean(top):
+    """By the gambler's ruin, and Wald's identity for the turns that it takes."""
+    reaches_top = 1 / (2 ** top - 1)
+    return 1e7 * reaches_top + 0.2 * (1 - top * reaches_top) / 0.3
+
+
 # By name: the model, the metric and its true value.
 WILD = {
     "scratch card": (card(1e-5, 500000, 1), "mean_gold", 5.6),
@@ -66,6 +89,11 @@ WILD = {
         '{ p = 0.5, set = { n = 2 } }, { p = "rest" }]',
         'when = "n == 1"\noutcomes = [{ p = 5e-5, set = { n = 2 } }, { p = "rest" }]',
         end="n == 2"), "mean", (1 + 0.4) / 0.50002),
+    "a meter": (meter(22, "level == 0"), "mean_gold", meter_mean(22)),
+    "rare events, without a graph": (rules("drops = 0", """outcomes = [
+        { p = 1e-12, cost = { gold = 1e10 } },
+        { p = 2e-3, set = { drops = "drops + 1" }, cost = { gold = 1 } },
+        { p = "rest" }]"""), "rate_gold", 0.012),
     "script: narrow band": (script("""
         gold += random.gauss(0, 1)
         r = random.random()
@@ -102,10 +130,45 @@ HIDDEN = {
         ticket = [random.randint(0, 9) for _ in range(7)]
         drawn = [random.randint(0, 9) for _ in range(7)]
         gold += random.expovariate(1) + (5e7 if drawn == ticket else 0)"""), "mean", 6),
-    "script: six of 49": (script("""
-        hits = len(set(random.sample(range(49), 6)) & {3, 11, 19, 23, 37, 41})
-        gold += random.expovariate(1) + (10 ** 8 if hits == 6 else 0)"""),
-                          "mean", 1 + 1e8 / math.comb(49, 6)),
+    "script: six of 49": lottery("gold += 10 ** 8 if hits == 6 else 0"),
+    "script: a list of prizes": lottery("gold += [0, 0, 0, 0, 0, 0, 10 ** 8][hits]"),
+    "script: a dict of prizes": lottery("gold += {1: 0, 2: 0, 6: 10 ** 8 + 0 * run}.get(hits, 0)"),
+    "script: a nested table": lottery(
+        "gold += [[0] * 7, [0] * 6 + [2 * 10 ** 8]][random.randrange(2)][hits]"),
+    "script: a loop over prizes": lottery("""
+        for needed, prize in [(6, 10 ** 8), (2, 0), (1, 0)]:
+            if hits >= needed:
+                return gold + prize"""),
+    "script: a prize by arithmetic": lottery("gold += hits // 6 * 10 ** 8"),
+    "script: a prize by `max`": lottery("gold += max(0, 10 ** 8 * hits - 5 * 10 ** 8)"),
+    "script: a flag": (script("""
+        drawn, won = random.sample(range(49), 6), True
+        for number in [3, 11, 19, 23, 37, 41]:
+            if number not in drawn:
+                won = False
+        gold += random.expovariate(1) + (10 ** 8 if won else 0)"""),
+                       "mean", 1 + 1e8 / math.comb(49, 6)),
+    "script: two flags": (script("""
+        hand = random.sample(range(52), 5)
+        flush = len({c // 13 for c in hand}) == 1
+        royal = flush and {c % 13 for c in hand} == {8, 9, 10, 11, 12}
+        gold += random.expovariate(1) + (10 ** 6 if royal else 0)"""),
+                          "mean", 1 + 4e6 / math.comb(52, 5)),
+    "script: a ticket a week": (script("""
+        for week in range(52):
+            hits = sum(number % 8 == 3 for number in random.sample(range(49), 6))
+            gold += random.expovariate(1) + [0, 0, 0, 0, 0, 0, 10 ** 8][hits]"""),
+                                "mean", 52 + 52e8 / math.comb(49, 6)),
+    "script: a modest prize": (script("""
+        gold += random.expovariate(1)
+        if sorted(random.sample(range(30), 4)) == [3, 7, 11, 19]:
+            gold += 1000"""), "mean", 1 + 1000 / math.comb(30, 4)),
+    "five dice, as a rate": (rules("last = 0", """
+        roll = { a = "d30", b = "d30", c = "d30", d = "d30", e = "d30" }
+        set = { last = "a" }
+        [[model.rule.outcomes]]
+        cost.gold = "if(a == 7 and b == 12 and c == 3 and d == 22 and e == 15, 1e8, a == b)"
+        """), "rate_gold", 1e8 / 30 ** 5 + 1 / 30),
     "script: sum of uniforms": (script("""
         gold += random.random() + random.random() + random.random()
         if gold > 2.99:
@@ -143,6 +206,12 @@ TAME = {
             if deck[place] == 0:
                 return gold + place + 1 / speed
         gold += 10 ** 6"""), "mean", 3.5 + math.log(2)),
+    "script: a negligible prize in a table": (script("""
+        hits = len(set(random.sample(range(400), 6)) & {3, 11, 19, 23, 37, 41})
+        gold += random.expovariate(1) + [0, 0, 0, 0, 0, 0, 10 ** 5][hits]"""), "mean", 1),
+    "script: a level out of reach": (script("""
+        gold += random.expovariate(1) + [0, 0, 0, 0, 10 ** 6][random.randint(1, 12) // 4]"""),
+                                     "mean", 1),
     "script: waiting time": (script("gold += random.expovariate(0.5)"), "mean", 2),
 }
 
@@ -181,7 +250,8 @@ def test_intervals_of_wild_games_hold_or_are_withdrawn(simulate, name):
 
 @pytest.mark.parametrize("name", HIDDEN)
 def test_jackpots_behind_a_branch_are_found(simulate, name):
-    ok, missed = coverage(simulate, name, HIDDEN[name], 10000, runs=50)
+    games, max_turns = (100, 500) if HIDDEN[name][1].startswith("rate") else (10000, 10 ** 6)
+    ok, missed = coverage(simulate, name, HIDDEN[name], games, max_turns, runs=50)
     assert missed <= 0.1 * ok + 1
 
 
@@ -216,3 +286,18 @@ def test_precision_plays_on_until_the_jackpot_is_weighed(simulate):
     game = (card(1e-5, 50000, 2), "mean_gold", 1.1)
     ok, low, high, _ = simulate(game, 'precision = "20%"', runs=10)
     assert ok.all() and np.sum((low <= 1.1) & (1.1 <= high)) >= 8
+
+
+@pytest.mark.parametrize("column", ["prize", "prize_list"])
+def test_a_jackpot_in_one_row_of_a_long_table_is_found(oddsmith, write, tmp_path, column):
+    prizes = [500000 if row == 137 else 2 + row % 3 for row in range(300)]
+    if column == "prize":
+        write("cards.csv", "prize\n" + "".join(f"{prize}\n" for prize in prizes))
+        model, sweep = card(1e-5, '"prize"', 2), 'points = "cards.csv"'
+    else:
+        model, sweep = card(1e-5, '"prize[0]"', 2), f"prize = {[[prize] for prize in prizes]}"
+    write("cards.toml", f"[model]\n{model.replace('0 * run', '0')}[sweep]\n{sweep}\n"
+                        '[analysis]\nmethod = "simulate"\ngames = 1000\nmetrics = ["mean_gold"]')
+    oddsmith("run", "cards.toml", "-o", "cards.h5", status=None)
+    with h5py.File(tmp_path / "cards.h5") as file:
+        assert np.flatnonzero(file["status"][()]).tolist() == [137]

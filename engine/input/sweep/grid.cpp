@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <set>
 
 #include "base/text.h"
 
@@ -115,6 +114,30 @@ std::vector<std::uint64_t> Grid::spread(std::size_t count) const {
     numbers[i] = boundary(i) + mix_bits(i) % (boundary(i + 1) - boundary(i));
   }
   if (taken > 1) numbers.back() = size_ - 1;
+  return numbers;
+}
+
+std::set<std::uint64_t> Grid::extremes(std::size_t most) const {
+  std::set<std::uint64_t> numbers;
+  std::uint64_t stride = size_;
+  for (const Axis& axis : axes_) {
+    stride /= axis.size;
+    const auto add = [&](std::uint64_t position) {
+      numbers.insert({position * stride, size_ - 1 - (axis.size - 1 - position) * stride});
+    };
+    add(0);
+    add(axis.size - 1);
+    for (const Setting& setting : axis.settings) {
+      if (setting.numbers.empty()) continue;
+      const auto [least, greatest] = std::ranges::minmax_element(setting.numbers);
+      for (const auto at : {least, greatest})
+        add(static_cast<std::uint64_t>(at - setting.numbers.begin()));
+    }
+    std::set<std::uint32_t> choices;
+    for (std::uint64_t at = 0; at < axis.choices.size() && numbers.size() <= most; ++at) {
+      if (choices.insert(axis.choices[at]).second) add(at);
+    }
+  }
   return numbers;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -45,6 +46,10 @@ class Grid {
   std::vector<std::uint64_t> covering_variants() const;
   /// At most `count` points spread over the grid, the first and the last among them.
   std::vector<std::uint64_t> spread(std::size_t count) const;
+  /// Points at which an input is least or greatest, or a value that is no number first occurs,
+  /// while the other axes are all at their first value or all at their last. It stops beyond
+  /// `most`.
+  std::set<std::uint64_t> extremes(std::size_t most) const;
   /// "overshoot = stay, players = 2"; empty if there is no axis.
   std::string describe(std::uint64_t point) const;
 

@@ -18,9 +18,9 @@ bool leaves_early(const SimulationPlan& plan) {
 
 }  // namespace
 
-bool plays_in_one_go(const SimulationPlan& plan, const Pilot& pilot) {
-  return plan.long_runs.empty() && plan.checkpoints.size() <= kMostTurnsOfHistory &&
-         !pilot.has_fault && (pilot.unfinished == 0 || leaves_early(plan));
+bool has_whole_games(const SimulationPlan& plan, const Pilot& pilot) {
+  return plan.checkpoints.size() <= kMostTurnsOfHistory && !pilot.has_fault &&
+         (pilot.unfinished == 0 || leaves_early(plan));
 }
 
 program::HistoryPlan history_plan(const Query& query, const SimulationPlan& plan,

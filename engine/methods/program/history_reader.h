@@ -7,8 +7,9 @@
 
 namespace oddsmith {
 
-/// Whether games of rules can be played in one go each, and so by native code.
-bool plays_in_one_go(const SimulationPlan& plan, const Pilot& pilot);
+/// Whether games of rules can be played in one go each, and so by native code, for all but rates
+/// and shares.
+bool has_whole_games(const SimulationPlan& plan, const Pilot& pilot);
 
 /// The history that the questions need of such games. It has no turns if they need none.
 program::HistoryPlan history_plan(const Query& query, const SimulationPlan& plan,

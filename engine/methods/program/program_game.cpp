@@ -55,7 +55,7 @@ PlayChoice choose_play(const std::shared_ptr<const Model>& model, Players& playe
   const SimulationPlan plan(task.query, options);
   const Pilot pilot = pilot_games(*executable, task, plan);
   const double steps = pilot.steps / pilot.games * static_cast<double>(options.games);
-  const bool is_compiled = plays_in_one_go(plan, pilot);
+  const bool is_compiled = plan.long_runs.empty() && has_whole_games(plan, pilot);
   const double moves = steps / (is_compiled ? kCompiledStepsPerMove : kStepsPerMove);
   const std::size_t more = skips_graph ? 0 : states_for(moves, pilot);
   if (auto walker = more > std::max<std::size_t>(few, 1) ? graph_within(more) : nullptr) {
@@ -72,7 +72,7 @@ PlayChoice choose_play(const std::shared_ptr<const Model>& model, Players& playe
   } else if (program.moves_are_passes) {
     choice.walker = move_walker(model, task, players, pilot);
   } else {
-    choice.walker = game_walker(executable, task, players.of(executable));
+    choice.walker = game_walker(task, players.of(executable));
   }
   return choice;
 }

@@ -3,9 +3,9 @@
 #include <bit>
 
 #include "methods/program/history_reader.h"
+#include "methods/program/jackpot_search.h"
 #include "methods/program/program_token.h"
 #include "methods/program/steering_guide.h"
-#include "program/branch_search.h"
 #include "simulate/walk/rules_token.h"
 #include "simulate/walk/token_walker.h"
 
@@ -18,9 +18,9 @@ constexpr double kLeastSuspectMoves = 1024;
 
 class GameWalker final : public Walker {
  public:
-  GameWalker(std::shared_ptr<const program::Executable> executable, const Task& task,
-             std::shared_ptr<const native::TieredPlayer> player, std::optional<double> max_turns)
-      : executable_(std::move(executable)),
+  GameWalker(const Task& task, std::shared_ptr<const native::TieredPlayer> player,
+             std::optional<double> max_turns)
+      : search_(task),
         inputs_(task.inputs.begin(), task.inputs.end()),
         options_(task.options.simulation),
         plan_(task.query, options_),
@@ -33,6 +33,15 @@ class GameWalker final : public Walker {
 
   std::unique_ptr<SteeredPlayer> steered_player() const override {
     return std::make_unique<SteeredSampler>(*this);
+  }
+
+  void seek_jackpots(RandomStream& random, const JackpotSeeker& seeker) const override {
+    seek_jackpots(random, seeker, [&](const auto& game, Tally& tally) { add(game, tally); });
+  }
+
+  void seek_jackpots(RandomStream& random, const JackpotSeeker& seeker,
+                     const JackpotSearch::GameReader& read) const {
+    search_.in_games(player_->executable(), max_turns_, random, seeker, read);
   }
 
   void play_block(const StreamAddress& address, std::uint64_t games,
@@ -48,30 +57,14 @@ class GameWalker final : public Walker {
    public:
     explicit SteeredSampler(const GameWalker& walker)
         : walker_(walker),
-          sampler_(*walker.executable_, walker.inputs_, walker.max_turns_, walker.options_.stop) {}
+          sampler_(walker.player_->executable(), walker.inputs_, walker.max_turns_,
+                   walker.options_.stop) {}
 
     void play(DrawSteering& steering, Tally& tally) override {
       if (!guide_) sampler_.follow(guide_.emplace(steering));
       RandomStream& random = steering.plain_random();
       walker_.add(sampler_.play({random.next(), random.next()}), tally);
       steering.count_steps(sampler_.effort().steps);
-    }
-
-    void seek_jackpots(RandomStream& random, const Tally& empty,
-                       const std::function<bool(const Tally&)>& is_wanted,
-                       const std::function<void(const Tally&)>& sink) override {
-      const auto tally_of = [&](const program::PlayedGame& game) {
-        Tally tally = empty;
-        walker_.add(game, tally);
-        return tally;
-      };
-      const program::Executable& executable = *walker_.executable_;
-      program::Sampler unguided(executable, walker_.inputs_, walker_.max_turns_,
-                                walker_.options_.stop);
-      find_jackpots(
-          unguided, executable.bytecode(), program::GameRandom({random.next(), random.next()}),
-          [&](const program::PlayedGame& game) { return is_wanted(tally_of(game)); },
-          [&](const program::PlayedGame& game) { sink(tally_of(game)); });
     }
 
    private:
@@ -92,7 +85,7 @@ class GameWalker final : public Walker {
     tally.add({.fate = plan_.fate_beyond, .totals = least, .variables = game.observed});
   }
 
-  std::shared_ptr<const program::Executable> executable_;
+  JackpotSearch search_;
   std::vector<double> inputs_;
   SimulationOptions options_;
   SimulationPlan plan_;
@@ -100,25 +93,35 @@ class GameWalker final : public Walker {
   double max_turns_;
 };
 
-/// Plays a block's games in one go each. If one is suspiciously long or meets a fault, the very
-/// same games are played again move by move, which is slower but can tell what is the matter.
-class HopefulWalker final : public Walker {
+/// For rules. Where it can, it plays a block's games in one go each. If one is suspiciously long or
+/// meets a fault, the very same games are played again move by move, which is slower but can tell
+/// what is the matter.
+class MoveWalker final : public Walker {
  public:
-  HopefulWalker(const Task& task, std::shared_ptr<const native::TieredPlayer> player,
-                double max_turns, program::HistoryPlan history, std::size_t endings,
-                std::unique_ptr<Walker> careful)
-      : query_(task.query),
+  MoveWalker(std::shared_ptr<const program::Executable> executable, const Task& task,
+             Players& players, const Pilot& pilot, std::unique_ptr<Walker> careful)
+      : executable_(std::move(executable)),
+        query_(task.query),
         plan_(task.query, task.options.simulation),
-        history_(std::move(history)),
-        endings_(endings),
-        quick_(nullptr, task, std::move(player), max_turns),
-        careful_(std::move(careful)) {}
+        search_(task),
+        careful_(std::move(careful)) {
+    if (!has_whole_games(plan_, pilot)) return;
+    // A power of two, so that the points of a sweep share their code.
+    const auto most_moves = static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(
+        kSuspectLength * (pilot.steps / pilot.games + kLeastSuspectMoves))));
+    history_ = history_plan(query_, plan_, most_moves);
+    const double max_turns =
+        history_.leaves_early ? kSuspectLength * (plan_.turns + 1)
+                              : std::min(plan_.turns, kSuspectLength * (pilot.longest_turns + 1));
+    quick_.emplace(task, players.of(executable_, history_), max_turns);
+  }
 
   void play(const StreamAddress& address, std::uint64_t games, Tally& tally) const override {
+    if (!quick_ || !plan_.long_runs.empty()) return careful_->play(address, games, tally);
     try {
       Tally block(query_);
-      HistoryReader reader(query_, plan_, history_, endings_);
-      quick_.play_block(address, games, [&](const program::PlayedGame& game) {
+      HistoryReader reader = history_reader();
+      quick_->play_block(address, games, [&](const program::PlayedGame& game) {
         if (!reader.add(game, block)) throw Unfinished();
       });
       tally.merge(block);
@@ -133,14 +136,27 @@ class HopefulWalker final : public Walker {
     return careful_->steered_player();
   }
 
+  void seek_jackpots(RandomStream& random, const JackpotSeeker& seeker) const override {
+    search_.in_long_run(executable_->program(), random, seeker);
+    if (!quick_) return;
+    HistoryReader reader = history_reader();
+    quick_->seek_jackpots(random, seeker,
+                          [&](const auto& game, Tally& tally) { reader.add(game, tally); });
+  }
+
  private:
   struct Unfinished : std::exception {};
 
+  HistoryReader history_reader() const {
+    return {query_, plan_, history_, executable_->program().ending_count};
+  }
+
+  std::shared_ptr<const program::Executable> executable_;
   const Query& query_;
   SimulationPlan plan_;
+  JackpotSearch search_;
   program::HistoryPlan history_;
-  std::size_t endings_;
-  GameWalker quick_;
+  std::optional<GameWalker> quick_;
   std::unique_ptr<Walker> careful_;
 };
 
@@ -153,10 +169,9 @@ std::vector<program::GameSeed> game_seeds(const StreamAddress& address, std::uin
   return seeds;
 }
 
-std::unique_ptr<Walker> game_walker(std::shared_ptr<const program::Executable> executable,
-                                    const Task& task,
+std::unique_ptr<Walker> game_walker(const Task& task,
                                     std::shared_ptr<const native::TieredPlayer> player) {
-  return std::make_unique<GameWalker>(std::move(executable), task, std::move(player), std::nullopt);
+  return std::make_unique<GameWalker>(task, std::move(player), std::nullopt);
 }
 
 std::unique_ptr<Walker> move_walker(std::shared_ptr<const Model> model, const Task& task,
@@ -172,20 +187,10 @@ std::unique_ptr<Walker> move_walker(std::shared_ptr<const Model> model, const Ta
     };
     return walk::token_walker(walk::tokens_under(make_rules), 1, task.query, options);
   }
-  std::unique_ptr<Walker> careful = walk::token_walker(
-      program_tokens(std::move(model), task.inputs, pilot.longest_steps), 1, task.query, options);
-  const SimulationPlan plan(task.query, options);
-  if (!plays_in_one_go(plan, pilot)) return careful;
-  // A power of two, so that the points of a sweep share their code.
-  const auto most_moves = static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(
-      kSuspectLength * (pilot.steps / pilot.games + kLeastSuspectMoves))));
-  program::HistoryPlan history = history_plan(task.query, plan, most_moves);
-  const double max_turns = history.leaves_early
-                               ? kSuspectLength * (plan.turns + 1)
-                               : std::min(plan.turns, kSuspectLength * (pilot.longest_turns + 1));
-  std::shared_ptr<const native::TieredPlayer> player = players.of(executable, history);
-  return std::make_unique<HopefulWalker>(task, std::move(player), max_turns, std::move(history),
-                                         executable->program().ending_count, std::move(careful));
+  return std::make_unique<MoveWalker>(
+      executable, task, players, pilot,
+      walk::token_walker(program_tokens(std::move(model), task.inputs, pilot.longest_steps), 1,
+                         task.query, options));
 }
 
 }  // namespace oddsmith

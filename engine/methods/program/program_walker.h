@@ -10,8 +10,7 @@ namespace oddsmith {
 std::vector<program::GameSeed> game_seeds(const StreamAddress& address, std::uint64_t games);
 
 /// Plays each game in one go, and so answers only questions about how games end.
-std::unique_ptr<Walker> game_walker(std::shared_ptr<const program::Executable> executable,
-                                    const Task& task,
+std::unique_ptr<Walker> game_walker(const Task& task,
                                     std::shared_ptr<const native::TieredPlayer> player);
 
 /// For a program whose moves are passes. It answers any question, and knows a game that is stuck.

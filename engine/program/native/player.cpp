@@ -283,7 +283,7 @@ WayToPlay way_asked_for() {
 }
 
 TieredPlayer::TieredPlayer(const program::Executable& executable, WayToPlay way)
-    : tiers_(std::make_unique<Tiers>(executable, way)) {}
+    : executable_(executable), tiers_(std::make_unique<Tiers>(executable, way)) {}
 
 TieredPlayer::~TieredPlayer() = default;
 

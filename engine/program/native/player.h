@@ -55,8 +55,11 @@ class TieredPlayer {
   /// fails.
   void play(const GameBatch& batch, const GameSink& sink) const;
 
+  const program::Executable& executable() const { return executable_; }
+
  private:
   class Tiers;
+  const program::Executable& executable_;
   std::unique_ptr<Tiers> tiers_;
 };
 

@@ -6,6 +6,8 @@
 
 #include "simulate/rare/steering.h"
 #include "simulate/rare/tail_risk.h"
+#include "simulate/rare/tail_sample.h"
+#include "simulate/simulation_plan.h"
 
 namespace oddsmith {
 namespace {
@@ -46,54 +48,6 @@ std::vector<double> values_in(const Tally& game, const Query& query, std::size_t
   return values;
 }
 
-/// What the games of a probe gave for one mean.
-class TailSample {
- public:
-  void add_plain(double value) { plain_.insert(std::ranges::lower_bound(plain_, value), value); }
-
-  /// Values about as far from the usual one are kept as their mean.
-  void add_steered(double value, const DrawSteering& steering) {
-    constexpr double kBinsOfAnOctave = 8;
-    // One unlikely combination of common outcomes may be among millions that pay the same.
-    constexpr double kLeastTrustedWeight = 1e-7;
-    const double weight = steering.weight();
-    if (plain_.empty()) plain_.push_back(value);
-    if (weight > kLeastTrustedWeight || steering.met_rare_outcome())
-      farthest_weighed_ = std::max(farthest_weighed_, distance(value));
-    int exponent = 0;
-    const double fraction = std::frexp(value - plain_[plain_.size() / 2], &exponent);
-    RareOutcomes::Outcome& bin = bins_[{exponent, static_cast<int>(fraction * kBinsOfAnOctave)}];
-    bin.chance += weight;
-    bin.value += (value - bin.value) * (weight / bin.chance);
-  }
-
-  /// Whether it lies well beyond all that the steering has weighed, and beyond what was sought.
-  bool is_farther(double value) const {
-    constexpr double kBeyondSteered = 10;
-    return distance(value) >
-           std::max(kBeyondSteered * farthest_weighed_, sought_ ? distance(*sought_) : 0);
-  }
-  void add_sought(double value) {
-    if (is_farther(value)) sought_ = value;
-  }
-
-  RareOutcomes::Tail tail(std::size_t metric, std::size_t label, double games) const {
-    const std::size_t outliers = plain_.size() / 16;
-    RareOutcomes::Tail tail{metric, label, plain_[outliers], plain_[plain_.size() - 1 - outliers]};
-    for (const auto& [place, bin] : bins_) tail.outcomes.push_back({bin.value, bin.chance / games});
-    if (sought_) tail.outcomes.push_back({*sought_, 0});
-    return tail;
-  }
-
- private:
-  double distance(double value) const { return std::abs(value - plain_[plain_.size() / 2]); }
-
-  std::vector<double> plain_;  ///< Rising.
-  std::map<std::pair<int, int>, RareOutcomes::Outcome> bins_;
-  double farthest_weighed_ = 0;
-  std::optional<double> sought_;
-};
-
 class Prober {
  public:
   Prober(const Walker& walker, const Query& query, const SimulationOptions& options,
@@ -113,7 +67,8 @@ class Prober {
                   std::min(kFewestSteeredGames * length, kMostDrawsForLongGames)});
     steering_.start_steering();
     for (games = 0; games < kSteeredGames && draws() < budget; ++games) play(*player, true);
-    seek_jackpots(*player);
+    add_payouts(player->turns_of_reading());
+    seek_jackpots(player->turns_of_reading());
 
     // One long game may use up the budget. It must not then pass for the usual one.
     const auto played = static_cast<double>(std::max(games, kPlainGames));
@@ -146,21 +101,33 @@ class Prober {
     });
   }
 
-  void seek_jackpots(SteeredPlayer& player) {
-    steering_.start_game();
+  void add_payouts(double turns_of_reading) {
+    for (auto& [mean, sample] : samples_) {
+      const Metric& metric = query_.metrics[mean.first];
+      const bool is_rate = metric.statistic == Statistic::kRate;
+      if (!is_rate && !is_about_totals(metric)) continue;
+      const double turns = is_rate ? turns_of_reading : 1;
+      for (const Payout& payout : walker_.payouts(metric.subject, sample.least_payout() * turns))
+        sample.add_payout(payout.amount / turns,
+                          is_rate ? payout.per_turn * turns : payout.per_game);
+    }
+  }
+
+  void seek_jackpots(double turns_of_reading) {
     const auto is_wanted = [&](const Tally& game) {
-      bool is_farther = false;
+      bool is_new = false;
       for_each_value(game, [&](MeanKey mean, double value) {
-        is_farther |= samples_.contains(mean) && samples_[mean].is_farther(value);
+        is_new |= samples_.contains(mean) && samples_[mean].is_new(value);
       });
-      return is_farther;
+      return is_new;
     };
-    player.seek_jackpots(steering_.plain_random(), Tally(query_), is_wanted,
-                         [&](const Tally& game) {
-                           for_each_value(game, [&](MeanKey mean, double value) {
-                             if (samples_.contains(mean)) samples_[mean].add_sought(value);
-                           });
-                         });
+    const auto add = [&](const Tally& game, double chance) {
+      for_each_value(game, [&](MeanKey mean, double value) {
+        if (samples_.contains(mean)) samples_[mean].add_sought({value, chance});
+      });
+    };
+    steering_.start_game();
+    walker_.seek_jackpots(steering_.plain_random(), {is_wanted, add, turns_of_reading});
   }
 
   void for_each_value(const Tally& game, const std::function<void(MeanKey, double)>& visit) const {

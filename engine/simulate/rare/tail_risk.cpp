@@ -20,7 +20,7 @@ struct Unseen {
   double square = 0;  ///< Its part of the variance.
   double chance = 0;  ///< Of any of it.
   RareOutcomes::Outcome weightiest;
-  bool is_unweighed = false;  ///< The chance of the weightiest is only a bound.
+  bool is_sought = false;  ///< The chance of the weightiest is rough, or 0 if it is unknown.
 };
 
 Unseen unseen_in(const RareOutcomes::Tail& tail, const MeanSample& sample, double games) {
@@ -28,6 +28,8 @@ Unseen unseen_in(const RareOutcomes::Tail& tail, const MeanSample& sample, doubl
   constexpr double kFarDeviations = 10;
   // An unknown chance may be negligible, so it counts only if it is a jackpot beyond doubt.
   constexpr double kUnweighedReaches = 100;
+  // A rough chance may be so many times too low.
+  constexpr double kMarginOfRoughChance = 10;
   constexpr std::uint64_t kFewGames = 100;
   const double mean = sample.moments.mean;
   double reach = std::max(sample.greatest - mean, mean - sample.least);
@@ -39,25 +41,30 @@ Unseen unseen_in(const RareOutcomes::Tail& tail, const MeanSample& sample, doubl
   const auto count = static_cast<double>(sample.count);
   Unseen unseen;
   double most = 0;
-  for (const auto& [value, chance_among_all] : tail.outcomes) {
-    const double distance = value - mean;
-    const bool is_unweighed = chance_among_all == 0;
-    if (std::abs(distance) <= (is_unweighed ? kUnweighedReaches : 1) * reach) continue;
-    const double chance = (is_unweighed ? kMostHitsMissed / 2 : chance_among_all * games) / count;
+  const auto add = [&](const RareOutcomes::Outcome& outcome, double chance, bool is_sought) {
+    const double distance = outcome.value - mean;
+    if (std::abs(distance) <= (outcome.chance == 0 ? kUnweighedReaches : 1) * reach) return;
     unseen.chance += chance;
     unseen.mean += chance * distance;
     unseen.size += chance * std::abs(distance);
     unseen.square += chance * distance * distance;
-    if (chance * std::abs(distance) <= most) continue;
+    if (chance * std::abs(distance) <= most) return;
     most = chance * std::abs(distance);
-    unseen.weightiest.value = value;
-    unseen.is_unweighed = is_unweighed;
+    unseen.weightiest = {outcome.value, is_sought ? outcome.chance : 0};
+    unseen.is_sought = is_sought;
+  };
+  for (const RareOutcomes::Outcome& outcome : tail.outcomes)
+    add(outcome, outcome.chance * games / count, false);
+  for (const RareOutcomes::Outcome& outcome : tail.sought) {
+    const double hits =
+        outcome.chance > 0 ? kMarginOfRoughChance * outcome.chance * games : kInfinity;
+    add(outcome, std::min(hits, kMostHitsMissed / 2) / count, true);
   }
   const double scale = std::min(1.0, kMostHitsMissed / (count * unseen.chance));
   for (double* part : {&unseen.mean, &unseen.size, &unseen.square, &unseen.chance}) *part *= scale;
   for (const auto& [value, chance] : tail.outcomes) {
     const double share = (value - mean) / (unseen.weightiest.value - mean);
-    if (share >= 1) unseen.weightiest.chance += scale * chance * games / count;
+    if (share >= 1 && !unseen.is_sought) unseen.weightiest.chance += scale * chance * games / count;
   }
   return unseen;
 }
@@ -127,18 +134,23 @@ void weigh_never_seen(const Unseen& unseen, const MeanSample& sample, const Metr
   risk.unseen_mean = unseen.mean;
   risk.unseen_square = unseen.square;
   if (is_tolerable && !spoils_sd) return;
-  if (unseen.is_unweighed) {
+  const double chance = unseen.weightiest.chance;
+  if (unseen.is_sought) {
     // The bound on its chance falls as games go by without it.
     const double excess =
         std::max(unseen.size / small, spoils_sd ? unseen.square / (small * (2 * sd + small)) : 0);
-    risk.games_needed = std::max(risk.games_needed, 2 * games * excess);
+    const double likely = std::min(chance, kMostHitsMissed / games);
+    risk.games_needed =
+        std::max(risk.games_needed, chance > 0 ? kEnoughHits / likely : 2 * games * excess);
     risk.doubt = fmt::format(
-        "`sim_{}` lacks an outcome that no game met: a game can give {}, by a chance that is "
-        "unknown, and it takes up to {} games to weigh that. Raise `games`, or solve it exactly",
-        metric.name, readable(unseen.weightiest.value), roughly(risk.games_needed));
+        "`sim_{}` lacks an outcome that no game met: a game can give {}, by a chance {}, and it "
+        "may "
+        "take {} games to weigh that. Raise `games`, or solve it exactly",
+        metric.name, readable(unseen.weightiest.value),
+        chance > 0 ? "of very roughly one in " + roughly(1 / likely) : "that is unknown",
+        roughly(risk.games_needed));
     return;
   }
-  const double chance = unseen.weightiest.chance;
   const double counted_share = static_cast<double>(sample.count) / games;
   risk.games_needed = std::max(risk.games_needed, kEnoughHits / (chance * counted_share));
   risk.doubt = fmt::format(

@@ -20,6 +20,7 @@ void RareOutcomes::write(ByteWriter& out) const {
     out.number(std::bit_cast<std::uint64_t>(tail.usual_low));
     out.number(std::bit_cast<std::uint64_t>(tail.usual_high));
     out.array(tail.outcomes);
+    out.array(tail.sought);
   }
 }
 
@@ -33,6 +34,7 @@ void RareOutcomes::read(ByteReader& in) {
     tail.usual_low = std::bit_cast<double>(in.number());
     tail.usual_high = std::bit_cast<double>(in.number());
     in.array(tail.outcomes);
+    in.array(tail.sought);
   }
 }
 

@@ -13,7 +13,7 @@ struct RareOutcomes {
   /// A number that a game of the probe gave, and the chance that this game stands for.
   struct Outcome {
     double value = 0;
-    double chance = 0;  ///< 0 if it is unknown, since a search found the game.
+    double chance = 0;
   };
   /// What one probe found for one mean.
   struct Tail {
@@ -23,6 +23,7 @@ struct RareOutcomes {
     double usual_low = 0;
     double usual_high = 0;
     std::vector<Outcome> outcomes;  ///< Those outside that range.
+    std::vector<Outcome> sought;  ///< Found by a search. A chance is rough, or 0 if it is unknown.
   };
 
   std::vector<Tail> tails;

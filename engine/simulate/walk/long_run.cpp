@@ -109,6 +109,9 @@ class RateMeter {
   std::unordered_map<std::int64_t, double> turns_by_value_;
 };
 
+/// Of a game's turns, the delay takes up to 2 parts, and the rest 16.
+double part_of(double turns) { return std::floor(turns / 18); }
+
 /// Plays a stretch of turns. Returns the longest that any of its steps usually takes.
 double measure(Seat& seat, double from, double to, std::span<RateMeter> gauges) {
   seat.play_until(from);
@@ -168,6 +171,8 @@ Seat LongRunSampler::seat_of(std::unique_ptr<Token> token, RandomStream& random)
   return {std::move(token), query_->vocabulary.counters.size(), random, options_};
 }
 
+double LongRunSampler::turns_of_reading() const { return 8 * part_of(turns_); }
+
 double LongRunSampler::play(Seat& seat, RandomStream& random, std::uint64_t games, double turns,
                             Tally& tally) const {
   seat.restart();
@@ -175,7 +180,7 @@ double LongRunSampler::play(Seat& seat, RandomStream& random, std::uint64_t game
   gauges.reserve(metrics_.size());
   for (const std::size_t m : metrics_) gauges.emplace_back(query_->metrics[m], seat);
 
-  const double part = std::floor(turns / 18);  // The delay takes up to 2 parts, and the rest 16.
+  const double part = part_of(turns);
   double steps = 0;
   for (std::uint64_t game = 0; game < games && part > 0; ++game) {
     seat.restart();

@@ -27,6 +27,7 @@ class LongRunSampler {
   void read_one(Seat& seat, RandomStream& random, Tally& tally) const {
     play(seat, random, 1, turns_, tally);
   }
+  double turns_of_reading() const;
 
  private:
   double choose_turns() const;

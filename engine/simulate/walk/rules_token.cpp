@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "results/metric.h"
+#include "simulate/rare/steering.h"
 #include "simulate/walk/trap.h"
 
 namespace oddsmith::walk {
@@ -37,7 +38,8 @@ class RulesToken final : public Token {
       loop_.reset();
       if (step.moves > 0) return;
     }
-    chosen_ = draw_once(exits_, random.next());
+    if (steering_ != nullptr) steering_->count_steps(static_cast<double>(moves_.size()));
+    chosen_ = steering_ != nullptr ? steering_->pick(0, exits_) : draw_once(exits_, random.next());
     step = {branches_[*chosen_].costs.data()};
   }
 
@@ -46,6 +48,11 @@ class RulesToken final : public Token {
     std::ranges::copy(moves_.target(*chosen_), state_.begin());
     if (++steps_ == next_look_) look_for_trap();
     return arrive();
+  }
+
+  bool steer(DrawSteering& steering) override {
+    steering_ = &steering;
+    return true;
   }
 
   std::int64_t value(std::size_t variable) const override { return state_[variable]; }
@@ -112,6 +119,7 @@ class RulesToken final : public Token {
   }
 
   std::function<std::unique_ptr<Rules>()> make_rules_;
+  DrawSteering* steering_ = nullptr;
   std::unique_ptr<Rules> rules_;
   std::size_t max_size_ = 0;
   std::vector<std::int64_t> start_;

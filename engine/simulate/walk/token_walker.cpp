@@ -187,6 +187,10 @@ class TokenWalker final : public Walker {
       if (long_run_seat_) walker_.long_run_->read_one(*long_run_seat_, random, tally);
     }
 
+    double turns_of_reading() const override {
+      return walker_.long_run_ ? walker_.long_run_->turns_of_reading() : 0;
+    }
+
    private:
     const TokenWalker& walker_;
     std::optional<Table> table_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "exact/totals/reachability.h"
 #include "expr/fraction.h"
 #include "graph/reach.h"
 
@@ -101,16 +102,10 @@ class Elimination {
 
 FractionAnswers answers_of(const StateGraph& graph, const Slots& slots,
                            const std::stop_token& stop) {
-  const StateMask reached = reachable_states(graph);
-  StateMask unknown = states_that_can_end(graph);
-  bool surely_ends = true;
-  for (std::size_t s = 0; s < unknown.size(); ++s) {
-    surely_ends &= reached[s] == 0 || unknown[s] != 0;
-    if (reached[s] == 0 || graph.has_ended(state_id(s))) unknown[s] = 0;
-  }
-  Elimination elimination(graph, slots, unknown, stop);
+  const Reachability reachability(graph);
+  Elimination elimination(graph, slots, reachability.live, stop);
   Elimination::Row row;
-  if (unknown[index(graph.start)] != 0) row = elimination.solve();
+  if (reachability.live[index(graph.start)] != 0) row = elimination.solve();
   if (graph.has_ended(graph.start))
     row[elimination.ending_column(index(graph.endings[index(graph.start)]))] = 1;
 
@@ -121,8 +116,8 @@ FractionAnswers answers_of(const StateGraph& graph, const Slots& slots,
     answers.endings.push_back(in_words(row[elimination.ending_column(e)]));
   }
   answers.finish = in_words(finish);
-  if (!surely_ends) answers.means.push_back({"inf", kInfinity});
-  for (std::size_t c = 0; surely_ends && c < slots.counter_count(); ++c) {
+  if (!reachability.surely_ends) answers.means.push_back({"inf", kInfinity});
+  for (std::size_t c = 0; reachability.surely_ends && c < slots.counter_count(); ++c) {
     answers.means.push_back(in_words(row[elimination.counter_column(c)]));
   }
   return answers;

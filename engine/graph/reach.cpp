@@ -13,10 +13,7 @@ namespace {
 template <typename ForNeighbours>
 StateMask flood(StateMask marked, ForNeighbours for_neighbours) {
   // Breadth first, as the states were numbered, so that memory is read nearly in order.
-  std::vector<StateId> queue;
-  for (std::size_t s = 0; s < marked.size(); ++s) {
-    if (marked[s] != 0) queue.push_back(state_id(s));
-  }
+  std::vector<StateId> queue = marked_states(marked);
   for (std::size_t done = 0; done < queue.size(); ++done) {
     for_neighbours(queue[done], [&](StateId next) {
       if (std::exchange(marked[index(next)], 1) == 0) queue.push_back(next);
@@ -46,7 +43,31 @@ bool mark_downwards(const StateGraph& graph, StateMask& marked, const StateMask&
   return false;
 }
 
+StateMask without_ended(StateMask states, const StateGraph& graph) {
+  for (std::size_t s = 0; s < states.size(); ++s) states[s] &= !graph.has_ended(state_id(s));
+  return states;
+}
+
 }  // namespace
+
+StateMask complement(StateMask mask) {
+  for (std::uint8_t& flag : mask) flag = flag == 0 ? 1 : 0;
+  return mask;
+}
+
+std::vector<StateId> marked_states(const StateMask& mask) {
+  std::vector<StateId> states;
+  for (std::size_t s = 0; s < mask.size(); ++s) {
+    if (mask[s] != 0) states.push_back(state_id(s));
+  }
+  return states;
+}
+
+StateMask ended_states(const StateGraph& graph) {
+  StateMask ended(graph.state_count());
+  for (std::size_t s = 0; s < ended.size(); ++s) ended[s] = graph.has_ended(state_id(s)) ? 1 : 0;
+  return ended;
+}
 
 StateMask reachable_states(const StateGraph& graph) {
   StateMask start(graph.state_count(), 0);
@@ -54,6 +75,10 @@ StateMask reachable_states(const StateGraph& graph) {
   return flood(std::move(start), [&](StateId state, auto visit) {
     for (const Edge& edge : graph.edges_of(state)) visit(edge.to);
   });
+}
+
+StateMask states_in_play(const StateGraph& graph) {
+  return without_ended(reachable_states(graph), graph);
 }
 
 StateMask states_reaching(const StateGraph& graph, StateMask targets, const StateMask& through) {
@@ -76,9 +101,13 @@ StateMask states_reaching(const StateGraph& graph, StateMask targets, const Stat
 }
 
 StateMask states_that_can_end(const StateGraph& graph) {
-  StateMask ended(graph.state_count());
-  for (std::size_t s = 0; s < ended.size(); ++s) ended[s] = graph.has_ended(state_id(s)) ? 1 : 0;
-  return states_reaching(graph, std::move(ended));
+  return states_reaching(graph, ended_states(graph));
+}
+
+StateMask states_sure_to_end(const StateGraph& graph) {
+  StateMask at_risk = complement(states_that_can_end(graph));
+  if (std::ranges::count(at_risk, 1) > 0) at_risk = states_reaching(graph, std::move(at_risk));
+  return without_ended(complement(std::move(at_risk)), graph);
 }
 
 Components find_components(const StateGraph& graph, const StateMask& within,
@@ -91,6 +120,14 @@ Components find_components(const StateGraph& graph, const StateMask& within,
     for (const StateId state : found[c]) found.of_state[index(state)] = c;
   }
   return found;
+}
+
+bool is_closed(const StateGraph& graph, const Components& components, std::size_t component) {
+  return std::ranges::all_of(components[component], [&](StateId state) {
+    return std::ranges::all_of(graph.edges_of(state), [&](const Edge& edge) {
+      return components.of_state[index(edge.to)] == component;
+    });
+  });
 }
 
 }  // namespace oddsmith

@@ -22,14 +22,6 @@ Arena::Arena(const StateGraph& graph, std::stop_token stop)
   }
 }
 
-StateMask NumberedOptions::ended() const {
-  StateMask ended(state_count());
-  for (std::size_t state = 0; state < ended.size(); ++state) {
-    ended[state] = graph_->has_ended(state_id(state));
-  }
-  return ended;
-}
-
 OptionMask NumberedOptions::all_options() const {
   OptionMask all(option_count());
   for (std::size_t option = 0; option < all.size(); ++option) all[option] = !edges(option).empty();

@@ -69,7 +69,7 @@ class NumberedOptions {
             graph_->edges.data() + graph_->first_edge[option + 1]};
   }
 
-  StateMask ended() const;
+  StateMask ended() const { return ended_states(*graph_); }
   OptionMask all_options() const;
   OptionMask options_of(const Strategy& strategy) const;
   /// The graph with the edges of `kept` alone, as if each state had one option.

@@ -85,22 +85,13 @@ class PolicyRates {
     return parts;
   }
 
-  bool is_closed(std::size_t c) const {
-    return std::ranges::all_of(components_[c], [&](StateId state) {
-      return !graph_.has_ended(state) &&
-             std::ranges::all_of(graph_.edges_of(state), [&](const Edge& edge) {
-               return components_.of_state[index(edge.to)] == c;
-             });
-    });
-  }
-
   /// An anchor depends on its class alone, so a class that stays keeps its biases.
   std::vector<StateId> find_anchors() const {
     std::vector<StateId> anchors;
     std::vector<double> shares(graph_.state_count(), 1);
     std::vector<double> next(graph_.state_count());
     for (std::size_t c = 0; c < components_.size(); ++c) {
-      if (!is_closed(c)) continue;
+      if (graph_.has_ended(components_[c].front()) || !is_closed(graph_, components_, c)) continue;
       std::vector<StateId> members(components_[c].begin(), components_[c].end());
       std::ranges::sort(members);
       for (int step = 0; step < kStepsToFindAnchor && members.size() > 1; ++step) {

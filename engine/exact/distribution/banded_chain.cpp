@@ -28,14 +28,6 @@ std::size_t longest_move(const AbsorptionProbabilities& absorption) {
   return longest;
 }
 
-std::vector<StateId> live_states(const AbsorptionProbabilities& absorption) {
-  std::vector<StateId> states;
-  for (std::size_t s = 0; s < absorption.live().size(); ++s) {
-    if (absorption.live()[s]) states.push_back(state_id(s));
-  }
-  return states;
-}
-
 /// Those of `sorted` whose `key` is at least `first` and under `last`.
 template <typename Item, typename Key = std::identity>
 std::span<const Item> part_between(const std::vector<Item>& sorted, std::size_t first,
@@ -53,7 +45,7 @@ bool BandedChain::suits(const AbsorptionProbabilities& absorption) {
 BandedChain::BandedChain(const AbsorptionProbabilities& absorption)
     : absorption_(absorption),
       reach_(longest_move(absorption)),
-      stencil_(absorption.graph(), live_states(absorption)) {
+      stencil_(absorption.graph(), marked_states(absorption.live())) {
   for (const auto& [offset, slot] : stencil_.taps) arrivals_.push_back({-offset, slot});
   const StateGraph& graph = absorption.graph();
   for (std::size_t s = 0; s < graph.state_count(); ++s) {

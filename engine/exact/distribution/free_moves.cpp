@@ -10,9 +10,7 @@ FreeMoves::FreeMoves(const StateGraph& graph, StateMask moving, const Weights& w
   for (std::size_t slot = 0; slot < free_.size(); ++slot) {
     free_[slot] = weights.cost(counter, slot_id(slot)) == 0;
   }
-  for (std::size_t s = 0; s < moving_.size(); ++s) {
-    if (moving_[s]) order_.push_back(state_id(s));
-  }
+  order_ = marked_states(moving_);
   if (std::ranges::none_of(order_, [&](StateId state) { return has_free_move(state); })) return;
 
   order_.clear();

@@ -16,12 +16,6 @@ constexpr double kProductsPerMove = 16;
 
 }  // namespace
 
-StateMask states_in_play(const StateGraph& graph) {
-  StateMask states = reachable_states(graph);
-  for (std::size_t s = 0; s < states.size(); ++s) states[s] &= !graph.has_ended(state_id(s));
-  return states;
-}
-
 Positions::Positions(const StateGraph& graph, const Weights& weights, const ExactOptions& options,
                      std::size_t lane)
     : stop_(options.stop), free_(graph, states_in_play(graph), weights, kLength, options.stop) {

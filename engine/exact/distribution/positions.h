@@ -8,9 +8,6 @@
 
 namespace oddsmith {
 
-/// Those that can be reached and have not ended.
-StateMask states_in_play(const StateGraph& graph);
-
 /// Where the games of one point stand as the turns go by. A game is in the last state that it
 /// reached within the turns so far: moves that take no turn are made at once, a move of several
 /// turns counts when all are over, and a game that has ended keeps its last state.

@@ -12,14 +12,6 @@
 namespace oddsmith {
 namespace {
 
-bool is_closed(const StateGraph& graph, const Components& components, std::size_t component) {
-  return std::ranges::all_of(components[component], [&](StateId state) {
-    return std::ranges::all_of(graph.edges_of(state), [&](const Edge& edge) {
-      return components.of_state[index(edge.to)] == component;
-    });
-  });
-}
-
 StateId random_successor(const StateGraph& graph, const Weights& weights, StateId state,
                          std::minstd_rand& random) {
   double left = static_cast<double>(random()) / std::minstd_rand::max();
@@ -153,12 +145,9 @@ double LongRun::mean_cost(StateId state, std::size_t counter, std::size_t lane) 
 }
 
 void LongRun::weigh_classes(std::size_t lane) {
-  std::vector<StateId> transient;
-  for (std::size_t s = 0; s < graph_.state_count() && classes_.members.size() != 1; ++s) {
-    if (classes_.transient[s] != 0) transient.push_back(state_id(s));
-  }
+  if (classes_.members.size() == 1) return scale_to_turns(classes_.members[0], 1, lane);
+  const std::vector<StateId> transient = marked_states(classes_.transient);
   if (reachability_.surely_ends) return scale_to_turns(transient, 1, lane);
-  if (!on_the_way_) return scale_to_turns(classes_.members[0], 1, lane);
 
   const auto arrivals = [&](StateId state) -> double& {
     return arrivals_[index(state) * weights_->lanes() + lane];

@@ -8,17 +8,6 @@
 namespace oddsmith {
 namespace {
 
-/// The states from which the game surely ends, but has not yet.
-StateMask states_sure_to_end(const StateGraph& graph) {
-  StateMask stuck = states_that_can_end(graph);
-  for (std::uint8_t& flag : stuck) flag = flag == 0 ? 1 : 0;
-  if (std::ranges::count(stuck, 1) > 0) stuck = states_reaching(graph, std::move(stuck));
-  StateMask sure(stuck.size());
-  for (std::size_t s = 0; s < sure.size(); ++s)
-    sure[s] = stuck[s] == 0 && !graph.has_ended(state_id(s)) ? 1 : 0;
-  return sure;
-}
-
 /// By state: an answer, and how many times its size went into it.
 struct StateTotals {
   std::vector<double> values;

@@ -5,16 +5,12 @@ namespace {
 
 std::vector<double> expected_turns_left(const PlayedChain& game) {
   const StateGraph& graph = game.graph();
-  StateMask stuck = states_that_can_end(graph);
-  for (std::uint8_t& flag : stuck) flag = flag == 0 ? 1 : 0;
-  const StateMask at_risk = states_reaching(graph, stuck);
-  StateMask unknown(graph.state_count(), 0);
+  const StateMask unknown = states_sure_to_end(graph);
   std::vector<double> turns(graph.state_count(), 0);
   for (std::size_t s = 0; s < turns.size(); ++s) {
-    unknown[s] = at_risk[s] == 0 && !graph.has_ended(state_id(s)) ? 1 : 0;
     for (const Edge& edge : graph.edges_of(state_id(s)))
       turns[s] += game.chance(edge) * game.turns(edge);
-    if (at_risk[s] != 0) turns[s] = kInfinity;
+    if (unknown[s] == 0 && !graph.has_ended(state_id(s))) turns[s] = kInfinity;
   }
   LinearSystem system(graph, unknown, {}, game.options());
   system.factor(game.weights());
@@ -33,18 +29,14 @@ void require_accuracy(const LinearSystem& system) {
 Visits::Visits(const PlayedChain& game)
     : reached(reachable_states(game.graph())),
       components(find_components(game.graph(), reached)),
-      closed(components.size(), 1),
+      closed(components.size()),
       transient(reached.size(), 0),
       turns_left(expected_turns_left(game)),
       mean(reached.size(), 0),
       arrivals(components.size(), 0) {
   const StateGraph& graph = game.graph();
   const auto component = [&](StateId state) { return components.of_state[index(state)]; };
-  for (const StateId state : components.states) {
-    for (const Edge& edge : graph.edges_of(state)) {
-      if (component(edge.to) != component(state)) closed[component(state)] = 0;
-    }
-  }
+  for (std::size_t c = 0; c < closed.size(); ++c) closed[c] = is_closed(graph, components, c);
   for (const StateId state : components.states)
     transient[index(state)] = 1 - closed[component(state)];
 

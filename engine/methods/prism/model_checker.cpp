@@ -21,11 +21,6 @@ constexpr double kMaxSteppingWork = 1e12;
 
 using Values = std::vector<double>;
 
-StateMask complement(StateMask mask) {
-  for (std::uint8_t& flag : mask) flag = flag == 0 ? 1 : 0;
-  return mask;
-}
-
 class PropertyChecker {
  public:
   PropertyChecker(const StateSpace& space, const Property& property, const ExactOptions& options)
@@ -39,11 +34,8 @@ class PropertyChecker {
   }
 
   CheckedProperty check() {
-    std::vector<StateId> states = property_.filter ? std::vector<StateId>() : space_.initial;
-    const StateMask filtered = property_.filter ? space_.where(property_.filter) : StateMask();
-    for (std::size_t s = 0; s < filtered.size(); ++s) {
-      if (filtered[s] != 0) states.push_back(state_id(s));
-    }
+    const std::vector<StateId> states =
+        property_.filter ? marked_states(space_.where(property_.filter)) : space_.initial;
     if (states.empty())
       throw InputError(property_.location, "no state meets the filter of {}",
                        ticked(property_.name));

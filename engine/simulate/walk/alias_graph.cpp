@@ -169,12 +169,7 @@ void AliasGraph::mark_transient(const StateGraph& graph) {
   if (std::ranges::none_of(components.states, [&](StateId state) { return place(state).stuck; }))
     return;
   for (std::size_t c = 0; c < components.size(); ++c) {
-    const auto has_way_out = [&](StateId state) {
-      return std::ranges::any_of(graph.edges_of(state), [&](Edge edge) {
-        return components.of_state[index(edge.to)] != c;
-      });
-    };
-    if (std::ranges::none_of(components[c], has_way_out)) continue;
+    if (is_closed(graph, components, c)) continue;
     for (const StateId state : components[c]) nodes_[index(state)].place.transient = true;
   }
 }

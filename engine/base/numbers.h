@@ -1,14 +1,17 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <span>
 
 namespace oddsmith {
 
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 inline constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+inline constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 
 /// Doubles hold every whole number up to this size.
 inline constexpr double kMaxWhole = 9007199254740992.0;
@@ -28,6 +31,13 @@ inline double nearly_whole(double x) {
   if (is_whole(x)) return x;
   const double nearest = std::round(x);
   return std::abs(x - nearest) <= 4e-16 * std::abs(x) ? nearest : x;
+}
+
+/// The largest absolute value, or 0 if there is none. NaN is passed over.
+inline double largest_size(std::span<const double> values) {
+  double largest = 0;
+  for (const double value : values) largest = std::max(largest, std::abs(value));
+  return largest;
 }
 
 /// Makes every bit depend on every other: the finaliser of Steele, Lea and Flood's SplitMix64.

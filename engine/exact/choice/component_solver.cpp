@@ -1,7 +1,6 @@
 #include "exact/choice/component_solver.h"
 
 #include <cmath>
-#include <limits>
 #include <memory>
 #include <numeric>
 
@@ -165,7 +164,7 @@ std::optional<Accuracy> solve_components(
   report(0);
   if (!for_each_component(cost_model.arena.graph(), within, work, report)) return std::nullopt;
 
-  Accuracy accuracy{.error = 4 * std::numeric_limits<double>::epsilon()};
+  Accuracy accuracy{.error = 4 * kEpsilon};
   std::vector<double> errors;
   for (const std::unique_ptr<ComponentSolver>& solver : solvers) {
     if (!solver) continue;

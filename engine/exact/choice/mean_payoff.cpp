@@ -1,7 +1,6 @@
 #include "exact/choice/mean_payoff.h"
 
 #include <cmath>
-#include <limits>
 #include <memory>
 #include <random>
 
@@ -10,7 +9,7 @@
 namespace oddsmith {
 namespace {
 
-constexpr double kLeastMargin = 64 * std::numeric_limits<double>::epsilon();
+constexpr double kLeastMargin = 64 * kEpsilon;
 constexpr int kStepsToFindAnchor = 64;
 /// Two sides can go round in a circle. After so many changes, the player makes only some of those
 /// that pay, picked by a fixed random sequence.

@@ -1,7 +1,6 @@
 #include "exact/choice/value_iteration.h"
 
 #include <cmath>
-#include <limits>
 
 #include "base/large_vector.h"
 #include "base/parallel.h"
@@ -9,7 +8,7 @@
 namespace oddsmith {
 namespace {
 
-constexpr double kUnitRoundoff = std::numeric_limits<double>::epsilon() / 2;
+constexpr double kUnitRoundoff = kEpsilon / 2;
 /// The relative change in a sweep at which values count as settled.
 constexpr double kSettled = 2e-14;
 /// What each move adds to the bound beyond need, so that the bound need not settle.

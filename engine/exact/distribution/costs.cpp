@@ -49,7 +49,7 @@ Costs::Costs(std::vector<double> costs) : in_units_(std::move(costs)) {
   for (int parts = 1; parts <= kMostParts && !whole_; ++parts) {
     whole_ = try_denominator(parts / smallest);
   }
-  for (const double cost : in_units_) largest_ = std::max(largest_, std::abs(cost));
+  largest_ = largest_size(in_units_);
 }
 
 bool Costs::try_denominator(double denominator) {

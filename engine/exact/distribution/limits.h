@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <limits>
+
+#include "base/numbers.h"
 
 namespace oddsmith::distribution {
 
@@ -12,7 +13,7 @@ inline constexpr double kNegligible = 1e-25;
 /// Where a sum may leave out some chance, each state may leave out this share of it.
 inline constexpr double kFloorBelowRest = 1e-6;
 /// The relative error of one operation.
-inline constexpr double kRoundoff = std::numeric_limits<double>::epsilon() / 2;
+inline constexpr double kRoundoff = kEpsilon / 2;
 
 /// With more edges, it pays to follow only the states that games are in.
 inline constexpr std::size_t kManyEdges = 20'000;

@@ -1,7 +1,6 @@
 #include "exact/linear/block_solver.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "base/error.h"
 
@@ -54,7 +53,7 @@ void BlockSolver::solve(Direction direction, std::span<double> values) {
 Accuracy BlockSolver::accuracy(std::size_t lane) const {
   lane = std::min(lane, weights_->points() - 1);
   const Solver chosen = schedule_.checked_count > 0 ? Solver::kBicgstab : Solver::kElimination;
-  const double rounding = schedule_.roundings * std::numeric_limits<double>::epsilon() / 2;
+  const double rounding = schedule_.roundings * kEpsilon / 2;
   return {.solver = options_.solver == Solver::kAuto ? chosen : options_.solver,
           .error = rounding + proven_errors_[lane],
           .converged = factors_.faults[lane] == 0 && !failed_[lane],

@@ -23,12 +23,6 @@ double largest_ratio(const std::vector<Number>& top, std::span<const double> bot
   return largest;
 }
 
-double largest_size(std::span<const double> values) {
-  double largest = 0;
-  for (const double value : values) largest = std::max(largest, std::abs(value));
-  return largest;
-}
-
 }  // namespace
 
 void CheckedSolver::factor(Equations equations) {
@@ -40,8 +34,7 @@ void CheckedSolver::factor(Equations equations) {
 double CheckedSolver::solve(std::span<double> values, std::uint64_t& iterations) {
   if (!std::ranges::all_of(values, [](double b) { return std::isfinite(b); })) return kInfinity;
   // Merging two edges, like any change to one row, changes the solution by twice its share.
-  const double rounding =
-      std::numeric_limits<double>::epsilon() * static_cast<double>(equations_.merged + 1);
+  const double rounding = kEpsilon * static_cast<double>(equations_.merged + 1);
   if (std::ranges::min(values) >= 0) return solve_by_either(values, iterations) + rounding;
 
   std::vector<double> negative(values.size());

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <limits>
 
 #include "exact/linear/elimination.h"
 #include "exact/linear/reduction.h"
@@ -198,7 +197,7 @@ double Reduction::error() const {
   const std::size_t anchors = anchors_.size() + 2;
   const std::size_t roundings =
       2 * (graph_->edges.size() + graph_->state_count()) + anchors * anchors * anchors;
-  return static_cast<double>(roundings) * std::numeric_limits<double>::epsilon();
+  return static_cast<double>(roundings) * kEpsilon;
 }
 
 }  // namespace oddsmith

@@ -10,7 +10,6 @@
 namespace oddsmith {
 namespace {
 
-constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 /// An answer that cancellation leaves less sure than this is withheld.
 constexpr double kMaxCancellation = 1e-6;
 

@@ -1,7 +1,6 @@
 #include "methods/prism/model_checker.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "base/large_vector.h"
 #include "base/numbers.h"
@@ -15,7 +14,6 @@
 namespace oddsmith::prism {
 namespace {
 
-constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 /// Edges followed in all, for a bound on steps.
 constexpr double kMaxSteppingWork = 1e12;
 

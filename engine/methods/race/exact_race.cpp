@@ -177,7 +177,7 @@ void answer(const Metric& metric, const LatticeResult& outcomes, const ResultRow
   } else {
     row.set(metric.column, number_of(metric, outcomes));
   }
-  const double rounding = 4 * outcomes.balls * std::numeric_limits<double>::epsilon();
+  const double rounding = 4 * outcomes.balls * kEpsilon;
   row.record(Solver::kFormula, rounding + loss_of(metric, outcomes));
 }
 

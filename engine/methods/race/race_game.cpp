@@ -68,7 +68,7 @@ std::optional<std::string> race_obstacle(const Race& race, Inputs inputs, const 
 Declined solve_on_lattice(const Race& race, const Task& task, const ResultRow& row) {
   const std::optional<Course> course = race.course_for(task.inputs, task.query);
   if (course) solve_course(*course, task.query, task.options.limits, row);
-  row.record(Solver::kFormula, std::numeric_limits<double>::epsilon());
+  row.record(Solver::kFormula, kEpsilon);
   return {};
 }
 

@@ -8,7 +8,6 @@ namespace {
 
 using Complex = std::complex<double>;
 
-constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 constexpr double kNegligibleArc = 1e-17;
 constexpr double kLogOfLeastChance = -700;
 /// Below this chance of being short, two kinds are never short at once.

@@ -7,6 +7,8 @@
 #include <array>
 #include <cmath>
 
+#include "base/numbers.h"
+
 namespace oddsmith::loot {
 namespace {
 
@@ -17,12 +19,6 @@ constexpr double kPanelTolerance = 2e-13;
 constexpr double kBulkShift = 4e-16;
 constexpr double kNegligiblePanel = 1e-18;
 constexpr int kMostSplits = 50;
-
-double largest_of(std::span<const double> values) {
-  double largest = 0;
-  for (const double value : values) largest = std::max(largest, std::abs(value));
-  return largest;
-}
 
 class Panels {
  public:
@@ -42,7 +38,7 @@ class Panels {
   bool has_died_away(double at, double length) const {
     std::vector<double> values(sums_.values.size());
     (*summand_)(at, values);
-    return !(largest_of(values) * length / unit_ > kNegligiblePanel * largest_of(sums_.values));
+    return !(largest_size(values) * length / unit_ > kNegligiblePanel * largest_size(sums_.values));
   }
 
   const Sums& sums() const { return sums_; }

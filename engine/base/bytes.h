@@ -38,6 +38,7 @@ class ByteWriter {
   explicit ByteWriter(std::string& bytes) : bytes_(&bytes) {}
 
   void number(std::uint64_t value) { *bytes_ += bytes_of_one(value); }
+  void real(double value) { *bytes_ += bytes_of_one(value); }
   void text(std::string_view text) {
     number(text.size());
     *bytes_ += text;
@@ -61,6 +62,7 @@ class ByteReader {
     std::memcpy(&value, take(sizeof value).data(), sizeof value);
     return value;
   }
+  double real() { return std::bit_cast<double>(number()); }
   std::string_view text() { return take(number()); }
   bool is_done() const { return rest_.empty(); }
   template <typename T>

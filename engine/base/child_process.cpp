@@ -15,6 +15,7 @@
 #include <thread>
 
 #include "base/error.h"
+#include "base/stopwatch.h"
 
 namespace oddsmith {
 namespace {
@@ -31,13 +32,12 @@ namespace {
 }
 
 ChildOutcome await(pid_t child, double seconds, const std::stop_token& stop) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   bool killed = false;
   int status = 0;
   rusage usage{};
   while (wait4(child, &status, WNOHANG, &usage) == 0) {
-    const std::chrono::duration<double> passed = std::chrono::steady_clock::now() - start;
-    if (!killed && (passed.count() > seconds || stop.stop_requested())) {
+    if (!killed && (stopwatch.seconds() > seconds || stop.stop_requested())) {
       killed = kill(child, SIGKILL) == 0;
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(5));

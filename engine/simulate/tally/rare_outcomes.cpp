@@ -1,7 +1,5 @@
 #include "simulate/tally/rare_outcomes.h"
 
-#include <bit>
-
 namespace oddsmith {
 
 void RareOutcomes::merge(const RareOutcomes& other) {
@@ -17,8 +15,8 @@ void RareOutcomes::write(ByteWriter& out) const {
   for (const Tail& tail : tails) {
     out.number(tail.metric);
     out.number(tail.label);
-    out.number(std::bit_cast<std::uint64_t>(tail.usual_low));
-    out.number(std::bit_cast<std::uint64_t>(tail.usual_high));
+    out.real(tail.usual_low);
+    out.real(tail.usual_high);
     out.array(tail.outcomes);
     out.array(tail.sought);
   }
@@ -31,8 +29,8 @@ void RareOutcomes::read(ByteReader& in) {
     Tail& tail = tails.emplace_back();
     tail.metric = in.number();
     tail.label = in.number();
-    tail.usual_low = std::bit_cast<double>(in.number());
-    tail.usual_high = std::bit_cast<double>(in.number());
+    tail.usual_low = in.real();
+    tail.usual_high = in.real();
     in.array(tail.outcomes);
     in.array(tail.sought);
   }

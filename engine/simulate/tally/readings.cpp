@@ -1,7 +1,6 @@
 #include "simulate/tally/readings.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace oddsmith {
@@ -54,11 +53,13 @@ void Readings::read(ByteReader& in) {
 }
 
 void Readings::write_range(ByteWriter& out) const {
-  for (const double end : {least_, greatest_}) out.number(std::bit_cast<std::uint64_t>(end));
+  out.real(least_);
+  out.real(greatest_);
 }
 
 void Readings::read_range(ByteReader& in) {
-  for (double* end : {&least_, &greatest_}) *end = std::bit_cast<double>(in.number());
+  least_ = in.real();
+  greatest_ = in.real();
 }
 
 }  // namespace oddsmith

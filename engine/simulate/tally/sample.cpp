@@ -1,7 +1,6 @@
 #include "simulate/tally/sample.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -120,8 +119,8 @@ std::vector<std::uint64_t> Sample::counts_by_whole() const {
 
 void Sample::write(ByteWriter& out) const {
   for (const auto* counts : {&small_, &within_, &by_whole_}) out.array(*counts);
-  out.number(std::bit_cast<std::uint64_t>(range_.low));
-  out.number(std::bit_cast<std::uint64_t>(range_.high));
+  out.real(range_.low);
+  out.real(range_.high);
   out.number(range_.count);
   powers_.write(out);
   histogram_.write(out);
@@ -129,7 +128,7 @@ void Sample::write(ByteWriter& out) const {
 
 void Sample::read(ByteReader& in) {
   for (auto* counts : {&small_, &within_, &by_whole_}) in.array(*counts);
-  range_ = {std::bit_cast<double>(in.number()), std::bit_cast<double>(in.number()), in.number()};
+  range_ = {in.real(), in.real(), in.number()};
   within_.resize(needs_.amounts.size());
   powers_.read(in);
   histogram_.read(in);

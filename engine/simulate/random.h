@@ -17,6 +17,8 @@ struct StreamAddress {
   std::uint64_t point = 0;
   std::uint64_t block = 0;
   std::uint32_t purpose = 0;  ///< Tells apart several streams of one block.
+
+  StreamAddress with_purpose(std::uint32_t other) const { return {seed, point, block, other}; }
 };
 
 /// The first state of each generator: Philox4x64-10 of the counter (point, block, lane, 0) under

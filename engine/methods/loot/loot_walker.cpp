@@ -86,9 +86,8 @@ class LootWalker final : public Walker {
 
   void play(const StreamAddress& address, std::uint64_t games, Tally& tally) const override {
     RandomStream random(address);
-    StreamAddress other = address;
-    other.purpose = kStreamOfFreeTurns;
-    Scratch scratch{RandomStream(other), TurnCounts(values_.size())};
+    Scratch scratch{RandomStream(address.with_purpose(kStreamOfFreeTurns)),
+                    TurnCounts(values_.size())};
     const CollectionPlayer player = players_ ? players_(random) : nullptr;
     double all_turns = 0;
     for (std::uint64_t game = 0; game < games; ++game) {

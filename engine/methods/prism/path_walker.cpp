@@ -105,9 +105,7 @@ class PathWalker final : public Walker {
   void play(const StreamAddress& address, std::uint64_t games, Tally& tally) const override {
     std::vector<std::vector<SampledPath>> paths(samplers_.size(), std::vector<SampledPath>(games));
     for (std::size_t p = 0; p < samplers_.size(); ++p) {
-      StreamAddress own = address;
-      own.purpose = static_cast<std::uint32_t>(subjects_[p]);
-      RandomStream random(own);
+      RandomStream random(address.with_purpose(static_cast<std::uint32_t>(subjects_[p])));
       samplers_[p](random, paths[p]);
     }
     std::vector<double> values(own_count_);

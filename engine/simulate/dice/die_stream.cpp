@@ -11,11 +11,6 @@
 namespace oddsmith::dice {
 namespace {
 
-StreamAddress of_residual(StreamAddress address) {
-  address.purpose = kResidualPurpose;
-  return address;
-}
-
 /// Gives each weight its share of all words. The likeliest takes the rounding of the others.
 std::vector<std::uint64_t> first_words_for(std::vector<double> weights) {
   while (!weights.empty() && weights.back() == 0) weights.pop_back();
@@ -66,7 +61,7 @@ std::span<const std::uint8_t> ResidualRolls::ahead() {
 DieStream::DieStream(const ByteDie& die, StreamAddress address, std::size_t most_at_once)
     : die_(&die),
       random_(address),
-      residual_(die, of_residual(address)),
+      residual_(die, address.with_purpose(kResidualPurpose)),
       lines_((most_at_once + 2 * kRollBatch) / kVectorBytes + 3),
       next_(reinterpret_cast<std::uint8_t*>(lines_.data())),
       end_(next_) {}

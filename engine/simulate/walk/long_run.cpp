@@ -160,8 +160,7 @@ double LongRunSampler::choose_turns() const {
 }
 
 void LongRunSampler::read(StreamAddress address, std::uint64_t games, Tally& tally) const {
-  address.purpose = kLongRunPurpose;
-  RandomStream random(address);
+  RandomStream random(address.with_purpose(kLongRunPurpose));
   Seat seat = seat_of(make_token_(), random);
   play(seat, random, games, turns_, tally);
 }

@@ -147,11 +147,7 @@ class TokenWalker final : public Walker {
 
   void play(const StreamAddress& address, std::uint64_t games, Tally& tally) const override {
     RandomStream random(address);
-    std::vector<Seat> seats;
-    while (seats.size() < seats_) {
-      seats.emplace_back(make_token_(), query_.vocabulary.counters.size(), random, options_);
-    }
-    Table table(std::move(seats), query_, plan_);
+    Table table = table_of(make_token_, random);
     throw_if_stopped(options_.stop);
     for (std::uint64_t game = 0; game < games; ++game) table.play_game(tally);
     if (long_run_) long_run_->read(address, games, tally);
@@ -175,12 +171,7 @@ class TokenWalker final : public Walker {
       };
       RandomStream& random = steering.plain_random();
       if (!table_) {
-        std::vector<Seat> seats;
-        while (seats.size() < walker_.seats_) {
-          seats.emplace_back(steered_token(), walker_.query_.vocabulary.counters.size(), random,
-                             walker_.options_);
-        }
-        table_.emplace(std::move(seats), walker_.query_, walker_.plan_);
+        table_.emplace(walker_.table_of(steered_token, random));
         if (walker_.long_run_) long_run_seat_ = walker_.long_run_->seat_of(steered_token(), random);
       }
       table_->play_game(tally);
@@ -196,6 +187,14 @@ class TokenWalker final : public Walker {
     std::optional<Table> table_;
     std::optional<Seat> long_run_seat_;
   };
+
+  Table table_of(const TokenMaker& make_token, RandomStream& random) const {
+    std::vector<Seat> seats;
+    while (seats.size() < seats_) {
+      seats.emplace_back(make_token(), query_.vocabulary.counters.size(), random, options_);
+    }
+    return {std::move(seats), query_, plan_};
+  }
 
   TokenMaker make_token_;
   std::size_t seats_;

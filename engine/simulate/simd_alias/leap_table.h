@@ -36,7 +36,10 @@ struct LeapTable {
   std::vector<Counter> counters;          ///< The length, then the others that are asked about.
 };
 
-/// Empty if the track is too large, has long stays, or is over at its start.
+/// The counters of a LeapTable, with no costs yet.
+std::vector<LeapTable::Counter> leap_counters(const walk::AliasGraph& track, const Query& query);
+
+/// Empty if the graph is too large, has long stays, or is over at its start.
 std::optional<LeapTable> leap_table(const walk::AliasGraph& track, const Query& query);
 
 /// One number of each game.

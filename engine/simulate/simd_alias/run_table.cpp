@@ -5,7 +5,6 @@
 #include <unordered_map>
 
 #include "simulate/lottery.h"
-#include "simulate/simulation_plan.h"
 
 namespace oddsmith::abreast {
 namespace {
@@ -21,13 +20,10 @@ class RunTableBuilder {
  public:
   RunTableBuilder(const StateGraph& graph, const Weights& weights, const walk::AliasGraph& track,
                   const Query& query)
-      : graph_(graph), weights_(weights), track_(track) {
-    table_.counters.push_back({.number = kLength, .can_fall = track.can_lower(kLength)});
-    for (const std::size_t number : counters_asked(query)) {
-      if (number == kLength) continue;
-      table_.counters.push_back({.number = number, .can_fall = track.can_lower(number)});
-    }
-  }
+      : graph_(graph),
+        weights_(weights),
+        track_(track),
+        table_{.counters = leap_counters(track, query)} {}
 
   std::optional<LeapTable> build() {
     std::vector<StateId> waiting{track_.start()};
@@ -52,9 +48,7 @@ class RunTableBuilder {
   }
 
  private:
-  bool is_over(StateId state) const {
-    return track_.place(state).has_ended() || track_.place(state).stuck;
-  }
+  bool is_over(StateId state) const { return track_.place(state).is_over(); }
 
   std::uint64_t arrival(StateId state) const {
     return is_over(state) ? leap::kOver | index(track_.place(state).ending) : arrivals_.at(state);
@@ -120,8 +114,7 @@ class RunTableBuilder {
 
 std::optional<LeapTable> run_table(const StateGraph& graph, const Weights& weights,
                                    const walk::AliasGraph& track, const Query& query) {
-  const walk::Place start = track.place(track.start());
-  if (start.has_ended() || start.stuck || track.has_long_stays()) return std::nullopt;
+  if (track.place(track.start()).is_over() || track.has_long_stays()) return std::nullopt;
   return RunTableBuilder(graph, weights, track, query).build();
 }
 

@@ -25,6 +25,7 @@ struct Place {
   bool transient : 1 = false;  ///< Every game leaves it for good, sooner or later.
 
   bool has_ended() const { return ending != kNotEnded; }
+  bool is_over() const { return has_ended() || stuck; }
 };
 
 /// A move, or a run of alike moves that stay in their state.

@@ -27,14 +27,19 @@ std::vector<std::uint32_t> policy_of(Strategy strategy, const NumberedOptions& a
   return strategy;
 }
 
+std::vector<double> with_sign(std::vector<double> values, bool negated) {
+  for (double& value : values) value = negated ? 0 - value : value;
+  return values;
+}
+
 BestPlay play_for_rate(const Arena& arena, const Weights& weights, const ExactOptions& options) {
   const bool maximize = arena.graph().traits.aim.value_or(Objective{}).maximize;
   const CostModel cost_model = counter_costs(arena, weights, options, maximize);
   MeanPayoff found =
       solve_mean_payoff(arena, cost_model, mean_costs(cost_model, cost_model.costs),
                         mean_costs(cost_model, {weights.costs(kLength), weights.slot_count()}));
-  for (double& gain : found.gains) gain = maximize ? 0 - gain : gain;
-  return {policy_of(std::move(found.strategy), arena), std::move(found.gains), found.accuracy};
+  return {policy_of(std::move(found.strategy), arena), with_sign(std::move(found.gains), maximize),
+          found.accuracy};
 }
 
 bool any(const StateMask& mask) { return std::ranges::count(mask, 1) > 0; }
@@ -191,11 +196,6 @@ class BestPlaySearch {
     return with_sign(std::move(values), maximizes);
   }
 
-  static std::vector<double> with_sign(std::vector<double> values, bool negated) {
-    for (double& value : values) value = negated ? 0 - value : value;
-    return values;
-  }
-
   /// Two sides first play for the drift: the mean cost a move in the long run. Where that is not 0,
   /// the total is infinite. Elsewhere they play for the total, by options that keep it finite.
   ///
@@ -303,8 +303,8 @@ std::optional<BestPlay> play_stopping_game(const StateGraph& graph, const Weight
         return solver.solve_if_always_left(component, strategy);
       });
   if (!accuracy) return std::nullopt;
-  for (double& value : cost_model.values) value = aim.maximize ? 0 - value : value;
-  return BestPlay{policy_of(std::move(strategy), arena), std::move(cost_model.values), *accuracy};
+  return BestPlay{policy_of(std::move(strategy), arena),
+                  with_sign(std::move(cost_model.values), aim.maximize), *accuracy};
 }
 
 BestPlay find_best_play(const StateGraph& graph, const Weights& weights,

@@ -23,6 +23,6 @@ struct FractionAnswers {
 
 /// `graph` has no choices, and `slots` were made for a Point with `for_fractions`.
 FractionAnswers solve_in_fractions(const StateGraph& graph, const Slots& slots,
-                                   const std::stop_token& stop = {});
+                                   const std::stop_token& stop);
 
 }  // namespace oddsmith

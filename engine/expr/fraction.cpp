@@ -84,8 +84,7 @@ mpq_class compute_exactly(Op op, const mpq_class& a, const mpq_class& b) {
   }
 }
 
-}  // namespace
-
+/// The shortest decimal that reads as `value`: 0.1 is 1/10.
 mpq_class fraction_of(double value) {
   if (is_whole(value)) return value;
   if (!std::isfinite(value)) throw_too_long();
@@ -98,6 +97,8 @@ mpq_class fraction_of(double value) {
   const int decimals = static_cast<int>(digits.size()) - (value < 0 ? 2 : 1);
   return mpz_class(digits, 10) * power(10, exponent - decimals);
 }
+
+}  // namespace
 
 Fractions::Fractions(const Tape& tape) {
   CHECK(tape.for_fractions());

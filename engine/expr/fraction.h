@@ -15,9 +15,6 @@ class NoFraction : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// The shortest decimal that reads as `value`: 0.1 is 1/10.
-mpq_class fraction_of(double value);
-
 /// The terms of a tape that was recorded for fractions, with no rounding.
 class Fractions {
  public:

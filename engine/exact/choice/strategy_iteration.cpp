@@ -25,7 +25,7 @@ constexpr Real epsilon() {
 }  // namespace
 
 template <typename Real>
-void StrategyIteration<Real>::begin(const Component& component) {
+void StrategyIteration<Real>::read(const Component& component) {
   game_.read(cost_model_, component);
   solver_.restart();
   policy_.resize(game_.size());
@@ -34,6 +34,11 @@ void StrategyIteration<Real>::begin(const Component& component) {
     policy_[state] = game_.options(state).first;
     contested_ = contested_ || (is_hostile(state) && game_.options(state).size() > 1);
   }
+}
+
+template <typename Real>
+void StrategyIteration<Real>::begin(const Component& component) {
+  read(component);
   values_.assign(game_.size(), 0);
   margin_ = kTie;
   sweep_greedily();
@@ -42,15 +47,11 @@ void StrategyIteration<Real>::begin(const Component& component) {
 
 template <typename Real>
 void StrategyIteration<Real>::begin(const Component& component, const Strategy& strategy) {
-  game_.read(cost_model_, component);
-  solver_.restart();
-  policy_.clear();
-  contested_ = false;
+  read(component);
   for (std::size_t state = 0; state < game_.size(); ++state) {
-    const OptionRange options = game_.options(state);
     const std::uint32_t taken = strategy[game_.source(state)];
-    policy_.push_back(options.find([&](auto k) { return game_.option(k).source == taken; }));
-    contested_ = contested_ || (is_hostile(state) && options.size() > 1);
+    policy_[state] =
+        game_.options(state).find([&](auto k) { return game_.option(k).source == taken; });
   }
 }
 

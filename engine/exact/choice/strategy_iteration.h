@@ -44,6 +44,8 @@ class StrategyIteration {
  private:
   using Worth = OptionWorth<Real>;
 
+  /// Turns to a component, and to the first option of each state.
+  void read(const Component& component);
   Worth worth(std::uint32_t option) const;
   bool is_hostile(std::size_t state) const { return cost_model_.hostile[game_.source(state)]; }
   bool sweep_greedily();

@@ -15,7 +15,7 @@ namespace oddsmith {
 class Positions {
  public:
   /// Stands after 0 turns. `graph` has no choices and outlives this. Throws TooLarge.
-  Positions(const StateGraph& graph, const Weights& weights, const ExactOptions& options = {},
+  Positions(const StateGraph& graph, const Weights& weights, const ExactOptions& options,
             std::size_t lane = 0);
   Positions(const Positions&) = delete;
   Positions& operator=(const Positions&) = delete;

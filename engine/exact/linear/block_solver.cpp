@@ -10,8 +10,6 @@ namespace {
 /// Checked blocks beyond so many are factored anew for each solve, to save memory.
 std::uint32_t blocks_kept(Solver solver) { return solver == Solver::kDense ? 4 : 1024; }
 
-bool is_checked(const Block& block) { return block.kind == Block::Kind::kChecked; }
-
 }  // namespace
 
 BlockSolver::BlockSolver(Schedule schedule, ExactOptions options, Effort effort)
@@ -36,7 +34,7 @@ void BlockSolver::solve(Direction direction, std::span<double> values) {
   while (!left.empty()) {
     const std::span<const Block> next = along ? left.first(1) : left.last(1);
     left = along ? left.subspan(1) : left.first(left.size() - 1);
-    if (!is_checked(next[0])) {
+    if (next[0].kind != Block::Kind::kChecked) {
       substitute(schedule_, next, *weights_, factors_, direction, values);
       continue;
     }

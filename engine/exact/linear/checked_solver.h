@@ -19,8 +19,7 @@ inline constexpr double kMaxProvenError = 1e-9;
 class CheckedSolver {
  public:
   /// `reserve`, if there is one, takes over until the next `factor` once `first` proves nothing.
-  explicit CheckedSolver(std::unique_ptr<RoughSolver> first,
-                         std::unique_ptr<RoughSolver> reserve = nullptr)
+  CheckedSolver(std::unique_ptr<RoughSolver> first, std::unique_ptr<RoughSolver> reserve)
       : first_(std::move(first)), reserve_(std::move(reserve)) {}
 
   void factor(Equations equations);

@@ -32,18 +32,15 @@ TotalsPlan::TotalsPlan(const StateGraph& graph, std::span<const Metric> metrics,
                        ExactOptions options)
     : graph_(graph), metrics_(metrics), options_(std::move(options)), reachability_(graph) {
   try {
-    plan_equations();
+    if (std::ranges::any_of(metrics_,
+                            [&](const Metric& metric) { return needs_moments(metric); })) {
+      moments_.emplace(graph_, reachability_, options_);
+    }
+    if (std::ranges::any_of(metrics_, is_long_run))
+      long_run_.emplace(graph_, reachability_, options_);
   } catch (const TooLarge& error) {
     too_large_ = error.what();
   }
-}
-
-void TotalsPlan::plan_equations() {
-  if (std::ranges::any_of(metrics_, [&](const Metric& metric) { return needs_moments(metric); })) {
-    moments_.emplace(graph_, reachability_, options_);
-  }
-  if (std::ranges::any_of(metrics_, is_long_run))
-    long_run_.emplace(graph_, reachability_, options_);
 }
 
 std::size_t TotalsPlan::numbers_per_lane() const {

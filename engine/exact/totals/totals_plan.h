@@ -30,7 +30,6 @@ class TotalsPlan {
   std::optional<double> known_from_graph(const Metric& metric) const;
   std::optional<double> known_chance(std::size_t ending) const;
   bool needs_moments(const Metric& metric) const;
-  void plan_equations();
   Extremes& extremes();
 
   void answer(const Metric& metric, const Weights& weights, std::span<const ResultRow> rows);

@@ -90,7 +90,7 @@ bool take_steps(std::span<const LaneStep> steps, std::size_t count) {
   return true;
 }
 
-void find(const Row& row, std::size_t count, std::vector<std::size_t>& slots) {
+void find(const SlotRow& row, std::size_t count, std::vector<std::size_t>& slots) {
   slots.clear();
   for (std::size_t first = 0; first < count; first += hn::Lanes(kReals)) {
     if (hn::AllTrue(kReals, hn::Load(kReals, &row.at[first]) == hn::Zero(kReals))) continue;
@@ -114,7 +114,7 @@ bool compute_lanes(std::span<const LaneStep> steps, std::size_t count) {
   return HWY_DYNAMIC_DISPATCH(take_steps)(steps, count);
 }
 
-void find_set(const Row& row, std::size_t count, std::vector<std::size_t>& slots) {
+void find_set(const SlotRow& row, std::size_t count, std::vector<std::size_t>& slots) {
   HWY_DYNAMIC_DISPATCH(find)(row, count, slots);
 }
 

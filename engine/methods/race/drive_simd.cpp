@@ -16,7 +16,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::CappedTag<double, 8> kReals;
 constexpr hn::RebindToUnsigned<decltype(kReals)> kWords;
 using Real = hn::Vec<decltype(kReals)>;
-using Word = hn::Vec<decltype(kWords)>;
+using WordVector = hn::Vec<decltype(kWords)>;
 using Mask = hn::Mask<decltype(kReals)>;
 
 constexpr int kSprint = 16;
@@ -30,12 +30,12 @@ HWY_INLINE Mask between(Real value, double low, double high) {
 
 /// Dice::next and share_of.
 struct LaneDice {
-  Word low;
-  Word high;
+  WordVector low;
+  WordVector high;
 
   /// The 52 bits that share_of reads.
-  HWY_INLINE Word steps() {
-    const Word word = low + high;
+  HWY_INLINE WordVector steps() {
+    const WordVector word = low + high;
     high = hn::Xor(high, low);
     low = hn::Xor(hn::Xor(hn::RotateRight<64 - 24>(low), high), hn::ShiftLeft<16>(high));
     high = hn::RotateRight<64 - 37>(high);
@@ -120,7 +120,7 @@ struct Drive {
         contact(c.contact()) {}
 
   HWY_INLINE Balls draw(std::size_t slot, LaneDice& dice) const {
-    const auto load = [&](const Row* row) HWY_ATTR { return hn::Load(kReals, &row->at[slot]); };
+    const auto load = [&](const SlotRow* row) HWY_ATTR { return hn::Load(kReals, &row->at[slot]); };
     const Real energy = load(rules.energy);
     const Real total = energy + load(rules.obstacle);
     const Mask none = hn::FirstN(kReals, 0);
@@ -220,7 +220,7 @@ HWY_INLINE Mask live_at(const Lanes& lanes, std::size_t slot) {
 
 /// The energy surely lasts for any road under this.
 HWY_INLINE Real last_road_at(const Lanes& lanes, std::size_t slot) {
-  const Row& reach = lanes.cars[offsetof(Car, reach) / sizeof(double)];
+  const SlotRow& reach = lanes.cars[offsetof(Car, reach) / sizeof(double)];
   return hn::Load(kReals, &reach.at[slot]) * all(1 - kTie);
 }
 

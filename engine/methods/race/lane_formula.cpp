@@ -10,11 +10,11 @@ constexpr std::size_t kMaxRows = 1024;
 LaneFormula::LaneFormula(const Expr& expr, const Lanes& lanes)
     : expr_(expr), lanes_(lanes), result_(compile(expr.root())) {}
 
-const Row* LaneFormula::compile(const ExprNode& node) {
+const SlotRow* LaneFormula::compile(const ExprNode& node) {
   if (node.op == Op::kVariable) return &lanes_.cars[node.index];
   if (const auto known = compiled_.find(&node); known != compiled_.end()) return known->second;
   if (rows_.size() == kMaxRows || (node.op == Op::kIndex && !node.constant)) return nullptr;
-  Row* row = &rows_.emplace_back();
+  SlotRow* row = &rows_.emplace_back();
   if (node.constant) {
     row->at.fill(node.value);
     return compiled_[&node] = row;
@@ -28,7 +28,7 @@ const Row* LaneFormula::compile(const ExprNode& node) {
   return compiled_[&node] = row;
 }
 
-const Row& LaneFormula::operator()() {
+const SlotRow& LaneFormula::operator()() {
   if (result_ != nullptr && (steps_.empty() || compute_lanes(steps_, lanes_.count))) {
     return *result_;
   }

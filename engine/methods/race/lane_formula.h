@@ -17,18 +17,18 @@ class LaneFormula {
   LaneFormula& operator=(const LaneFormula&) = delete;
 
   /// The value for each racer now. Throws InputError as evaluating the expression would.
-  const Row& operator()();
+  const SlotRow& operator()();
 
  private:
-  const Row* compile(const ExprNode& node);
+  const SlotRow* compile(const ExprNode& node);
 
   const Expr& expr_;
   const Lanes& lanes_;
-  std::deque<Row> rows_;
-  std::unordered_map<const ExprNode*, const Row*> compiled_;
+  std::deque<SlotRow> rows_;
+  std::unordered_map<const ExprNode*, const SlotRow*> compiled_;
   std::vector<LaneStep> steps_;
-  const Row* result_;  ///< Null if the steps cannot give it.
-  Row one_by_one_;
+  const SlotRow* result_;  ///< Null if the steps cannot give it.
+  SlotRow one_by_one_;
 };
 
 }  // namespace oddsmith::race

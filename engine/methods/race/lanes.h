@@ -16,7 +16,7 @@ inline constexpr std::size_t kSlots = 120;
 inline constexpr std::size_t kCarFields = sizeof(Car) / sizeof(double);
 
 /// One number for each slot.
-struct alignas(64) Row {
+struct alignas(64) SlotRow {
   std::array<double, kSlots> at{};
 };
 
@@ -28,7 +28,7 @@ struct Lanes {
   /// Gives up `slot`, into which the last racer moves.
   void remove(std::size_t slot);
 
-  std::array<Row, kCarFields> cars;
+  std::array<SlotRow, kCarFields> cars;
   alignas(64) std::array<std::uint64_t, kSlots> dice_low{};
   alignas(64) std::array<std::uint64_t, kSlots> dice_high{};
   std::array<std::uint32_t, kSlots> games{};
@@ -57,10 +57,10 @@ struct LaneRules {
   bool keeps_band = false;
   bool keeps_swing = false;
   std::optional<Cuts> cuts;  ///< For a passive driver under steady rules.
-  const Row* spacing = nullptr;
-  const Row* spread = nullptr;
-  const Row* energy = nullptr;
-  const Row* obstacle = nullptr;
+  const SlotRow* spacing = nullptr;
+  const SlotRow* spread = nullptr;
+  const SlotRow* energy = nullptr;
+  const SlotRow* obstacle = nullptr;
 };
 
 /// A slot that needs the scalar rules.
@@ -78,14 +78,14 @@ void drive_lanes(const LaneRules& rules, Lanes& lanes, std::vector<Halt>& halts)
 /// One operation on rows. kIf takes three; others take one or two and repeat the first.
 struct LaneStep {
   Op op = Op::kAdd;
-  std::array<const Row*, 3> operands{};
-  Row* result = nullptr;
+  std::array<const SlotRow*, 3> operands{};
+  SlotRow* result = nullptr;
 };
 
 /// Computes the first `count` slots. Returns false if some step's result is not finite.
 bool compute_lanes(std::span<const LaneStep> steps, std::size_t count);
 
 /// The first `count` slots of `row` that are not 0, rising.
-void find_set(const Row& row, std::size_t count, std::vector<std::size_t>& slots);
+void find_set(const SlotRow& row, std::size_t count, std::vector<std::size_t>& slots);
 
 }  // namespace oddsmith::race

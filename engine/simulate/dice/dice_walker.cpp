@@ -25,8 +25,8 @@ class DiceWalker final : public Walker {
 
   void play(const StreamAddress& address, std::uint64_t games, Tally& tally) const override {
     DieStream rolls(die_, address, games * seats_);
-    const std::size_t lines_per_seat = games * sizeof(std::uint32_t) / sizeof(Line) + 2;
-    std::vector<Line> tokens(lines_per_seat * seats_);
+    const std::size_t lines_per_seat = games * sizeof(std::uint32_t) / sizeof(VectorLine) + 2;
+    std::vector<VectorLine> tokens(lines_per_seat * seats_);
     std::vector<std::uint64_t> finished(seats_ == 1 ? table_.outcomes.size() : seats_);
     std::vector<double> totals(table_.costs.size());
     Round round{.games = games,

@@ -18,7 +18,7 @@ inline constexpr std::size_t kMaxFaces = 128;
 inline constexpr std::uint32_t kResidualPurpose = 18;
 
 /// A unit of memory that vectors are aligned to.
-struct alignas(kVectorBytes) Line {
+struct alignas(kVectorBytes) VectorLine {
   std::array<std::uint32_t, kVectorBytes / 4> words{};
 };
 
@@ -74,7 +74,7 @@ class DieStream {
   RandomStream random_;
   ResidualRolls residual_;
   alignas(kVectorBytes) std::array<std::uint64_t, kRollBatch / 8> words_{};
-  std::vector<Line> lines_;
+  std::vector<VectorLine> lines_;
   std::uint8_t* next_;  ///< The unused rolls run from here to `end_`.
   std::uint8_t* end_;
 };

@@ -22,7 +22,7 @@ struct Round {
   std::size_t seats = 1;
   /// By seat, `lines_per_seat` apart: a word for each game and a vector more. All are 0 at the
   /// start, and only the kernel knows how it lays them out.
-  Line* tokens = nullptr;
+  VectorLine* tokens = nullptr;
   std::size_t lines_per_seat = 0;
   const std::uint8_t* rolls = nullptr;  ///< By seat, then game.
   /// The kernel adds the games that it finishes: by outcome for one seat, or else by winner.

@@ -14,7 +14,7 @@ using RealTag = hn::Rebind<double, WordTag>;
 using IndexTag = hn::RebindToSigned<WordTag>;
 
 HWY_INLINE void draw_leaps(const LeapTable& table, std::size_t games,
-                           const Row<std::uint64_t>& words, Row<std::uint64_t>& leaps) {
+                           const GameRow<std::uint64_t>& words, GameRow<std::uint64_t>& leaps) {
   const WordTag tag;
   const std::uint64_t* const thresholds = table.thresholds.data();
   const std::uint64_t* const next_leaps = table.leaps.data();
@@ -32,7 +32,7 @@ HWY_INLINE void draw_leaps(const LeapTable& table, std::size_t games,
 }
 
 HWY_INLINE void add_costs(std::span<const double> costs, std::size_t games,
-                          const Row<std::uint64_t>& leaps, Row<double>& totals) {
+                          const GameRow<std::uint64_t>& leaps, GameRow<double>& totals) {
   const RealTag tag;
   auto cost = hn::Set(tag, costs[0]);
   for (std::size_t i = 0; i < games; i += hn::Lanes(tag)) {
@@ -45,8 +45,8 @@ HWY_INLINE void add_costs(std::span<const double> costs, std::size_t games,
 }
 
 std::uint64_t leap_vectors(const LeapTable& table, std::size_t games,
-                           const Row<std::uint64_t>& words, Row<std::uint64_t>& leaps,
-                           Row<double>* totals, double limit) {
+                           const GameRow<std::uint64_t>& words, GameRow<std::uint64_t>& leaps,
+                           GameRow<double>* totals, double limit) {
   draw_leaps(table, games, words, leaps);
   for (std::size_t c = 0; c < table.counters.size(); ++c)
     add_costs(table.counters[c].costs, games, leaps, totals[c]);
@@ -71,8 +71,9 @@ namespace oddsmith::abreast {
 
 HWY_EXPORT(leap_vectors);
 
-std::uint64_t leap_all(const LeapTable& table, std::size_t games, const Row<std::uint64_t>& words,
-                       Row<std::uint64_t>& leaps, Row<double>* totals, double limit) {
+std::uint64_t leap_all(const LeapTable& table, std::size_t games,
+                       const GameRow<std::uint64_t>& words, GameRow<std::uint64_t>& leaps,
+                       GameRow<double>* totals, double limit) {
   return HWY_DYNAMIC_DISPATCH(leap_vectors)(table, games, words, leaps, totals, limit);
 }
 

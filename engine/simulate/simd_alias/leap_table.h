@@ -44,11 +44,12 @@ std::optional<LeapTable> leap_table(const walk::AliasGraph& track, const Query& 
 
 /// One number of each game.
 template <typename T>
-struct alignas(64) Row : std::array<T, kAbreast> {};
+struct alignas(64) GameRow : std::array<T, kAbreast> {};
 
 /// Makes one move in each of the first `games` games, and perhaps in a few more. `totals` is by
 /// the table's counters. Returns a bit for each game that is over or is longer than `limit`.
-std::uint64_t leap_all(const LeapTable& table, std::size_t games, const Row<std::uint64_t>& words,
-                       Row<std::uint64_t>& leaps, Row<double>* totals, double limit);
+std::uint64_t leap_all(const LeapTable& table, std::size_t games,
+                       const GameRow<std::uint64_t>& words, GameRow<std::uint64_t>& leaps,
+                       GameRow<double>* totals, double limit);
 
 }  // namespace oddsmith::abreast

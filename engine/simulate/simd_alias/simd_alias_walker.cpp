@@ -30,7 +30,7 @@ class LaneGames {
   }
 
   void play(RandomStream& random, const SimulationOptions& options) {
-    Row<std::uint64_t> words{};
+    GameRow<std::uint64_t> words{};
     while (size_ > 0) {
       random.fill(words);
       std::uint64_t over = leap_all(table_, size_, words, leaps_, totals_.data(), limit());
@@ -80,26 +80,26 @@ class LaneGames {
     --size_;
     leaps_[game] = leaps_[size_];
     first_sweeps_[game] = first_sweeps_[size_];
-    for (Row<double>& totals : totals_) totals[game] = totals[size_];
+    for (GameRow<double>& totals : totals_) totals[game] = totals[size_];
     restart(size_);  // The idle lanes of a vector must hold a state too.
   }
 
   void restart(std::size_t game) {
     leaps_[game] = table_.start;
     first_sweeps_[game] = sweeps_;
-    for (Row<double>& totals : totals_) totals[game] = 0;
+    for (GameRow<double>& totals : totals_) totals[game] = 0;
   }
 
-  Row<std::uint64_t> leaps_;  ///< The last move of each game.
-  Row<std::uint64_t> first_sweeps_{};
+  GameRow<std::uint64_t> leaps_;  ///< The last move of each game.
+  GameRow<std::uint64_t> first_sweeps_{};
   const LeapTable& table_;
   const SimulationPlan& plan_;
   Tally& tally_;
   std::size_t size_;
   std::uint64_t waiting_;
   std::uint64_t sweeps_ = 0;
-  std::vector<Row<double>> totals_;  ///< By the table's counters.
-  std::vector<double> record_;       ///< By the game's counters.
+  std::vector<GameRow<double>> totals_;  ///< By the table's counters.
+  std::vector<double> record_;           ///< By the game's counters.
 };
 
 class SimdAliasWalker final : public Walker {

@@ -20,7 +20,7 @@ void race_on_lanes(benchmark::State& state, const std::string& example, const st
   use_instruction_set(set);
   double balls = 0;
   for (auto _ : state) {
-    for (const RaceFinish& finish : play_heat(course, {}, kGamesPerBlock, {}, {})) {
+    for (const RaceFinish& finish : play_batch(course, {}, kGamesPerBlock, {}, {})) {
       balls += finish.car.balls;
     }
   }

@@ -113,7 +113,7 @@ class BestPlaySearch {
     return std::ranges::max(costs) <= 0;
   }
 
-  CostModel counter_stakes(bool maximizes) const {
+  CostModel counter_model(bool maximizes) const {
     return with_all_options(counter_costs(arena_, weights_, options_, maximizes));
   }
 
@@ -159,7 +159,7 @@ class BestPlaySearch {
 
   std::vector<double> play_for_counter() {
     const bool maximizes = player_maximizes();
-    CostModel cost_model = counter_stakes(maximizes);
+    CostModel cost_model = counter_model(maximizes);
     const std::optional<Loops> loops = loops_with_gains(cost_model);
     Attraction sure = attract_surely(arena_, cost_model.allowed, arena_.ended(),
                                      resistance_to_ending(cost_model));
@@ -168,12 +168,12 @@ class BestPlaySearch {
     // Between two sides, the graph cannot tell whom such a loop favours.
     const bool is_contested = loops && any(cost_model.hostile);
     if (is_contested && (any(gaining.states) || !all(sure.states))) {
-      if (std::optional<Strategy> start = play_in_a_hurry(counter_stakes(maximizes))) {
+      if (std::optional<Strategy> start = play_in_a_hurry(counter_model(maximizes))) {
         cost_model.allowed = arena_.all_options();
         sure = {StateMask(arena_.state_count(), 1), std::move(*start)};
         gaining.states.assign(arena_.state_count(), 0);
       } else {
-        return with_sign(play_by_drift(counter_stakes(maximizes)), maximizes);
+        return with_sign(play_by_drift(counter_model(maximizes)), maximizes);
       }
     }
 
@@ -188,7 +188,7 @@ class BestPlaySearch {
     std::vector<double> values = solve_region(std::move(cost_model), sure.strategy);
     // A loop that the hostile side cannot leave shows only when a policy closes it.
     if (is_contested && !findings_.accuracy.converged)
-      return with_sign(play_by_drift(counter_stakes(maximizes)), maximizes);
+      return with_sign(play_by_drift(counter_model(maximizes)), maximizes);
     for (std::size_t state = 0; state < values.size(); ++state) {
       if (!settled[state]) values[state] = kInfinity;
       if (gaining.states[state]) values[state] = -kInfinity;

@@ -59,7 +59,7 @@ std::unique_ptr<Walker> fastest_walker(const StateGraph& graph, const Weights& w
   auto track = std::make_shared<const walk::AliasGraph>(graph, weights, query);
   if (graph.traits.copies == 1) notes.graph = track;
   if (!fast && graph.traits.copies == 1)
-    fast = abreast::simd_alias_walker(graph, weights, *track, query, options);
+    fast = simd_alias::simd_alias_walker(graph, weights, *track, query, options);
   (fast ? notes.steerable : fast) =
       walk::token_walker(walk::tokens_on(std::move(track)), graph.traits.copies, query, options);
   return std::make_unique<AnnotatedWalker>(std::move(fast), std::move(notes));

@@ -19,7 +19,7 @@ std::string two_phases(const std::string& keys, const std::string& second) {
          second;
 }
 
-class Heat : public testing::TestWithParam<std::string> {
+class RaceBatch : public testing::TestWithParam<std::string> {
  protected:
   static bool same_bits(const RaceFinish& a, const RaceFinish& b) {
     using Bits = std::array<std::uint64_t, sizeof(Car) / sizeof(double)>;
@@ -29,25 +29,25 @@ class Heat : public testing::TestWithParam<std::string> {
   Course course_ = course_of(GetParam());
 };
 
-TEST_P(Heat, LanesGiveTheBitsOfOneCarAtATime) {
+TEST_P(RaceBatch, LanesGiveTheBitsOfOneCarAtATime) {
   for (std::uint64_t block = 0; block < 200; ++block) {
     const StreamAddress address{.seed = 3, .block = block};
-    EXPECT_TRUE(same_bits(play_heat(course_, address, 11, kEverything, {})[0],
+    EXPECT_TRUE(same_bits(play_batch(course_, address, 11, kEverything, {})[0],
                           play_alone(course_, address, {}, [](const auto&...) {})))
         << block;
   }
 }
 
-TEST_P(Heat, ARaceDependsOnNeitherTheInstructionSetNorTheOtherRaces) {
-  const std::vector<RaceFinish> many = play_heat(course_, {.seed = 3}, 1000, kEverything, {});
+TEST_P(RaceBatch, ARaceDependsOnNeitherTheInstructionSetNorTheOtherRaces) {
+  const std::vector<RaceFinish> many = play_batch(course_, {.seed = 3}, 1000, kEverything, {});
   on_every_instruction_set([&] {
-    const std::vector<RaceFinish> few = play_heat(course_, {.seed = 3}, 301, kEverything, {});
+    const std::vector<RaceFinish> few = play_batch(course_, {.seed = 3}, 301, kEverything, {});
     EXPECT_TRUE(std::equal(few.begin(), few.end(), many.begin(), same_bits));
   });
 }
 
 INSTANTIATE_TEST_SUITE_P(
-    Courses, Heat,
+    Courses, RaceBatch,
     testing::Values(
         two_phases("",
                    "until = 'speed > 900 or time > 200'\nspacing = 800\nenergy = 2.5\n"
@@ -65,12 +65,12 @@ INSTANTIATE_TEST_SUITE_P(
                    "spacing = 10\nenergy = 'not (km > 2 and -abs(speed) != 1)'\nobstacle = 1")));
 
 TEST(CommonNumbers, ASmallChangeLeavesMostRacesAlone) {
-  const auto heat = [](const std::string& energy) {
-    return play_heat(course_of(two_phases("", "spacing = 800\nobstacle = 1\nenergy = " + energy)),
-                     {}, 1000, {}, {});
+  const auto batch = [](const std::string& energy) {
+    return play_batch(course_of(two_phases("", "spacing = 800\nobstacle = 1\nenergy = " + energy)),
+                      {}, 1000, {}, {});
   };
-  const std::vector<RaceFinish> before = heat("2.5");
-  const std::vector<RaceFinish> after = heat("2.501");
+  const std::vector<RaceFinish> before = batch("2.5");
+  const std::vector<RaceFinish> after = batch("2.501");
   int changed = 0;
   for (std::size_t game = 0; game < before.size(); ++game) {
     EXPECT_LE(after[game].car.obstacles, before[game].car.obstacles);

@@ -22,20 +22,20 @@ struct GraphStatistics {
 class Stepper {
  public:
   Stepper(const StepTable& table, FreeMoves& free, const AbsorptionProbabilities& absorption,
-          const Weights& weights, std::span<DistributionQuery> inquiries)
+          const Weights& weights, std::span<DistributionQuery> queries)
       : table_(table),
         free_(free),
         cycles_(free.cycles()),
         absorption_(absorption),
         weights_(weights),
-        inquiries_(inquiries),
+        queries_(queries),
         exactly_(table, weights.lanes()),
         later_(table, weights.lanes()) {
     if (cycles_ != nullptr) cycles_->factor(weights);
     for (std::size_t age = 0; age < window(); ++age) {
       std::ranges::fill(later_.ended(age), 1);
       for (const std::uint32_t state : table.targets) {
-        for (const DistributionQuery& asked : inquiries) {
+        for (const DistributionQuery& asked : queries) {
           later_.cell(state, age)[lane_of(asked)] = absorption.finish(state_id(state), asked.lane);
         }
       }
@@ -44,13 +44,13 @@ class Stepper {
 
   void run(double most_steps) {
     while (static_cast<double>(steps_) < most_steps && !is_spent() &&
-           !std::ranges::all_of(inquiries_, &DistributionQuery::settled)) {
+           !std::ranges::all_of(queries_, &DistributionQuery::settled)) {
       const std::size_t count =
           std::max(window(), std::clamp(steps_ / 8, kFewestBetweenLooks, kMostBetweenLooks));
       for (std::size_t i = 0; i < count && !is_spent(); ++i) advance();
       exactly_.flush();
       later_.flush();
-      for (DistributionQuery& asked : inquiries_) {
+      for (DistributionQuery& asked : queries_) {
         if (!asked.settled) look(asked);
       }
     }
@@ -76,7 +76,7 @@ class Stepper {
       cycles_->solve(later_.states());
     }
     const std::span<const double> chances = exactly_.cell(start());
-    for (DistributionQuery& asked : inquiries_) {
+    for (DistributionQuery& asked : queries_) {
       if (asked.settled) continue;
       asked.curve.add(static_cast<double>(steps_), chances[lane_of(asked)]);
     }
@@ -150,7 +150,7 @@ class Stepper {
   LinearSystem* cycles_;
   const AbsorptionProbabilities& absorption_;
   const Weights& weights_;
-  std::span<DistributionQuery> inquiries_;
+  std::span<DistributionQuery> queries_;
   Ring<double> exactly_;
   Ring<double> later_;
   std::size_t steps_ = 0;
@@ -160,8 +160,8 @@ class Stepper {
 
 void step_backward(const StepTable& table, FreeMoves& free,
                    const AbsorptionProbabilities& absorption, const Weights& weights,
-                   double most_steps, std::span<DistributionQuery> inquiries) {
-  Stepper(table, free, absorption, weights, inquiries).run(most_steps);
+                   double most_steps, std::span<DistributionQuery> queries) {
+  Stepper(table, free, absorption, weights, queries).run(most_steps);
 }
 
 }  // namespace oddsmith::distribution

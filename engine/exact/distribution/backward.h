@@ -16,6 +16,6 @@ namespace oddsmith::distribution {
 /// one point. A curve does not depend on the other points.
 void step_backward(const StepTable& table, FreeMoves& free,
                    const AbsorptionProbabilities& absorption, const Weights& weights,
-                   double most_steps, std::span<DistributionQuery> inquiries);
+                   double most_steps, std::span<DistributionQuery> queries);
 
 }  // namespace oddsmith::distribution

@@ -62,7 +62,7 @@ void CounterPlan::solve(const Weights& weights, std::span<const ResultRow> rows)
   }
   if (read_off_.empty() && summed_.empty()) return;
   std::vector<DistributionQuery> open =
-      inquiries(weights, screened_.empty() ? 0 : screen(weights, rows));
+      queries(weights, screened_.empty() ? 0 : screen(weights, rows));
   if (is_shared()) {
     for (DistributionQuery& asked : open) answer_shared(weights, asked, rows[asked.lane]);
   } else if (!open.empty()) {
@@ -112,11 +112,11 @@ std::uint32_t CounterPlan::screen(const Weights& weights, std::span<const Result
   return answered;
 }
 
-std::vector<DistributionQuery> CounterPlan::inquiries(const Weights& weights,
-                                                      std::uint32_t answered) {
+std::vector<DistributionQuery> CounterPlan::queries(const Weights& weights,
+                                                    std::uint32_t answered) {
   const bool sums = !summed_.empty();
   const std::vector<double> moves = sums ? absorption_.most_moves_left() : std::vector<double>{};
-  std::vector<DistributionQuery> inquiries;
+  std::vector<DistributionQuery> queries;
   for (std::size_t lane = 0; lane < weights.points(); ++lane) {
     if ((answered >> lane & 1U) != 0) continue;
     double finish = absorption_.finish(absorption_.graph().start, lane);
@@ -125,7 +125,7 @@ std::vector<DistributionQuery> CounterPlan::inquiries(const Weights& weights,
       finish = chance_of_any(finish, seats());
       never = std::pow(never, static_cast<double>(seats()));
     }
-    DistributionQuery& asked = inquiries.emplace_back(
+    DistributionQuery& asked = queries.emplace_back(
         DistributionQuery{lane, Costs(weights, counter_, lane), {}, Curve(finish, never)});
     for (const Metric* metric : read_off_) add_needs(*metric, is_shared() ? 1 : seats(), asked);
     if (!sums) continue;
@@ -134,7 +134,7 @@ std::vector<DistributionQuery> CounterPlan::inquiries(const Weights& weights,
     const double span = static_cast<double>(seats()) * (1 + moves[lane]);
     asked.needs.rest = kSumTolerance / (span * span) * finish;
   }
-  return inquiries;
+  return queries;
 }
 
 void CounterPlan::answer_shared(const Weights& weights, DistributionQuery& asked,

@@ -30,7 +30,7 @@ class CounterPlan {
   double extreme(const Metric& metric, const Weights& weights, std::size_t lane);
   /// Returns a bit for each point whose metrics are all answered.
   std::uint32_t screen(const Weights& weights, std::span<const ResultRow> rows);
-  std::vector<DistributionQuery> inquiries(const Weights& weights, std::uint32_t answered);
+  std::vector<DistributionQuery> queries(const Weights& weights, std::uint32_t answered);
   void answer_shared(const Weights& weights, DistributionQuery& asked, const ResultRow& row);
   void answer_apart(const DistributionQuery& asked, const ResultRow& row) const;
   void answer(const DistributionQuery& asked, const Distribution& totals,

@@ -27,11 +27,11 @@ CurveFinder::CurveFinder(const AbsorptionProbabilities& absorption, const Weight
       counter_(counter),
       free_(absorption.graph(), absorption.live(), weights, counter, absorption.stop()) {}
 
-void CurveFinder::find(const Weights& weights, std::span<DistributionQuery> inquiries,
+void CurveFinder::find(const Weights& weights, std::span<DistributionQuery> queries,
                        const std::function<void(const DistributionQuery&)>& take) {
   const bool over_at_once = free_.order().empty();
-  const bool stepped = !over_at_once && step_together(weights, inquiries);
-  for (DistributionQuery& asked : inquiries) {
+  const bool stepped = !over_at_once && step_together(weights, queries);
+  for (DistributionQuery& asked : queries) {
     if (over_at_once) {
       asked.curve.add(0, asked.curve.finish());
       asked.curve.set_rest({.after = kInfinity}, 0);
@@ -88,18 +88,18 @@ double CurveFinder::most_steps(const DistributionQuery& asked) {
                   std::max({kStepsBeforeSquaring, squaring / step, asked.needs.listed + 1}));
 }
 
-bool CurveFinder::step_together(const Weights& weights, std::span<DistributionQuery> inquiries) {
-  const DistributionQuery& first = inquiries.front();
+bool CurveFinder::step_together(const Weights& weights, std::span<DistributionQuery> queries) {
+  const DistributionQuery& first = queries.front();
   const auto is_alike = [&](const DistributionQuery& other) {
     return other.costs.is_like(first.costs) && other.needs.listed == first.needs.listed;
   };
-  if (inquiries.size() == 1 || is_large() || !can_step(first.costs, weights.lanes()) ||
-      !std::ranges::all_of(inquiries, is_alike)) {
+  if (queries.size() == 1 || is_large() || !can_step(first.costs, weights.lanes()) ||
+      !std::ranges::all_of(queries, is_alike)) {
     return false;
   }
   const double steps = most_steps(first);
   step_backward(table_for(first.costs), free_, absorption_, weights,
-                std::min(steps, kMostStepsTogether), inquiries);
+                std::min(steps, kMostStepsTogether), queries);
   return steps <= kMostStepsTogether;
 }
 

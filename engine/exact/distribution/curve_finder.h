@@ -19,7 +19,7 @@ class CurveFinder {
               std::size_t counter);
 
   /// Settles each inquiry as far as the budgets allow, and hands it over with its curve sealed.
-  void find(const Weights& weights, std::span<DistributionQuery> inquiries,
+  void find(const Weights& weights, std::span<DistributionQuery> queries,
             const std::function<void(const DistributionQuery&)>& take);
 
   /// What a move costs at this point, if all cost the same and a screen can serve; or else 0.
@@ -34,7 +34,7 @@ class CurveFinder {
   /// The steps backwards that the budget allows, or fewer if squaring then costs less.
   double most_steps(const DistributionQuery& asked);
   /// Returns whether stepping on alone would be of no use.
-  bool step_together(const Weights& weights, std::span<DistributionQuery> inquiries);
+  bool step_together(const Weights& weights, std::span<DistributionQuery> queries);
   void find_alone(const Weights& point, bool stepped, DistributionQuery& asked);
   void try_narrow(const Weights& point, DistributionQuery& asked);
   void try_backward(const Weights& point, DistributionQuery& asked);

@@ -213,7 +213,7 @@ void substitute_blocks(const Substitution<kWidth> substitution, std::span<const 
 
 }  // namespace
 
-void follow_recipe(const FillPattern& fill, Factors& factors) {
+void eliminate_unrolled(const FillPattern& fill, Factors& factors) {
   using P = Pack<kLanes>;
   double* const pool = factors.entries.data();
   double* const exits = pool + factors.unrolled->first_exit * kLanes;
@@ -278,7 +278,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace oddsmith {
 
-HWY_EXPORT(follow_recipe);
+HWY_EXPORT(eliminate_unrolled);
 HWY_EXPORT(eliminate_kernel);
 HWY_EXPORT(substitute_kernel);
 
@@ -292,7 +292,7 @@ void eliminate(const Schedule& schedule, const Weights& weights, Factors& factor
     factors.entries.resize((one + 1 + weights.slot_count()) * lanes);
     std::copy_n(weights.chances(), weights.slot_count() * lanes,
                 std::fill_n(&factors.entries[one * lanes], lanes, 1));
-    return HWY_DYNAMIC_DISPATCH(follow_recipe)(schedule.fill, factors);
+    return HWY_DYNAMIC_DISPATCH(eliminate_unrolled)(schedule.fill, factors);
   }
   factors.entries.resize(schedule.fill.columns.size() * lanes);
   factors.exits.resize(schedule.widest_eliminated * lanes);

@@ -47,11 +47,11 @@ struct Cuts {
 /// All that the next ball of every slot depends on.
 struct LaneRules {
   /// No expression must be evaluated between balls.
-  bool is_steady() const { return until_is_calm && !deal_varies; }
+  bool is_steady() const { return safe_covers_until && !deal_varies; }
 
   const Course& course;
   SafeBounds safe;
-  bool until_is_calm = false;  ///< `until` does not hold within `calm`.
+  bool safe_covers_until = false;  ///< `until` does not hold within `calm`.
   bool deal_varies = false;
   bool spreads = false;
   bool keeps_band = false;

@@ -36,7 +36,7 @@ class PhaseOnLanes {
         finishes_(finishes) {
     if (const std::optional<SafeBounds> narrow = rules_.safe.without(phase_.until.root())) {
       rules_.safe = *narrow;
-      rules_.until_is_calm = true;
+      rules_.safe_covers_until = true;
     }
     if (rules_.is_steady() && !course.skilled()) {
       rules_.cuts.emplace(phase_.deal({}), course.constants().contact());
@@ -58,7 +58,7 @@ class PhaseOnLanes {
       drive_lanes(rules_, lanes_, halts_);
       // From the last slot down, since the last racer moves into a slot that is given up.
       for (auto halt = halts_.rbegin(); halt != halts_.rend(); ++halt) settle(*halt);
-      if (rules_.until_is_calm) continue;
+      if (rules_.safe_covers_until) continue;
       find_set(until(), lanes_.count, over_);
       for (auto slot = over_.rbegin(); slot != over_.rend(); ++slot) {
         end_phase(number_, CarProgress::kPhaseOver, fetch(*slot));
@@ -112,8 +112,8 @@ class PhaseOnLanes {
 
 }  // namespace
 
-std::vector<RaceFinish> play_heat(const Course& course, const StreamAddress& address,
-                                  std::size_t games, Kept kept, const SimulationOptions& options) {
+std::vector<RaceFinish> play_batch(const Course& course, const StreamAddress& address,
+                                   std::size_t games, Kept kept, const SimulationOptions& options) {
   std::vector<RaceFinish> finishes(games, {.car = course.start()});
   for (std::size_t phase = 0; phase < course.phases().size(); ++phase) {
     PhaseOnLanes(course, phase, kept, static_cast<double>(options.max_turns), finishes)

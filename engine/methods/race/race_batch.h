@@ -23,9 +23,9 @@ struct Kept {
 };
 
 /// Plays the first `games` races at `address` on SIMD lanes. The address's purpose, which is under
-/// 2^16, tells apart the heats of a block. Throws InputError and Stopped.
-std::vector<RaceFinish> play_heat(const Course& course, const StreamAddress& address,
-                                  std::size_t games, Kept kept, const SimulationOptions& options);
+/// 2^16, tells apart the batches of a block. Throws InputError and Stopped.
+std::vector<RaceFinish> play_batch(const Course& course, const StreamAddress& address,
+                                   std::size_t games, Kept kept, const SimulationOptions& options);
 
 using BallVisitor = std::function<void(std::size_t phase, const Ball&, const Passage&, const Car&)>;
 

@@ -10,7 +10,7 @@ namespace oddsmith::race {
 namespace {
 
 /// Few enough for their cars to stay in the cache.
-constexpr std::uint64_t kGamesPerHeat = 1024;
+constexpr std::uint64_t kGamesPerBatch = 1024;
 
 class RaceWalker final : public Walker {
  public:
@@ -29,10 +29,10 @@ class RaceWalker final : public Walker {
   }
 
   void play(const StreamAddress& address, std::uint64_t games, Tally& tally) const override {
-    StreamAddress heat = address;
-    for (std::uint64_t left = games; left > 0; ++heat.purpose) {
-      const std::uint64_t size = std::min(left, kGamesPerHeat);
-      add(play_heat(course_, heat, size, kept_, options_), tally);
+    StreamAddress batch = address;
+    for (std::uint64_t left = games; left > 0; ++batch.purpose) {
+      const std::uint64_t size = std::min(left, kGamesPerBatch);
+      add(play_batch(course_, batch, size, kept_, options_), tally);
       left -= size;
     }
   }

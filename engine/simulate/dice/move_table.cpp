@@ -16,9 +16,9 @@ constexpr std::size_t kMaxOutcomes = 64;
 constexpr std::size_t kMaxEdges = std::size_t{1} << 30;
 
 /// Finds the states in play, and checks that they all roll one die.
-class MoveStatistics {
+class MoveTableBuilder {
  public:
-  MoveStatistics(const StateGraph& graph, const Weights& weights, const Query& query)
+  MoveTableBuilder(const StateGraph& graph, const Weights& weights, const Query& query)
       : graph_(graph), weights_(weights), counters_(counters_asked(query)) {}
 
   std::optional<MoveTable> run() {
@@ -150,7 +150,7 @@ class MoveStatistics {
 
 std::optional<MoveTable> move_table(const StateGraph& graph, const Weights& weights,
                                     const Query& query) {
-  return MoveStatistics(graph, weights, query).run();
+  return MoveTableBuilder(graph, weights, query).run();
 }
 
 }  // namespace oddsmith::dice

@@ -6,7 +6,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace oddsmith::abreast::HWY_NAMESPACE {
+namespace oddsmith::simd_alias::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 using WordTag = hn::CappedTag<std::uint64_t, 8>;
@@ -63,11 +63,11 @@ std::uint64_t leap_vectors(const LeapTable& table, std::size_t games,
   return over;
 }
 
-}  // namespace oddsmith::abreast::HWY_NAMESPACE
+}  // namespace oddsmith::simd_alias::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace oddsmith::abreast {
+namespace oddsmith::simd_alias {
 
 HWY_EXPORT(leap_vectors);
 
@@ -77,5 +77,5 @@ std::uint64_t leap_all(const LeapTable& table, std::size_t games,
   return HWY_DYNAMIC_DISPATCH(leap_vectors)(table, games, words, leaps, totals, limit);
 }
 
-}  // namespace oddsmith::abreast
+}  // namespace oddsmith::simd_alias
 #endif

@@ -5,7 +5,7 @@
 
 #include "simulate/simulation_plan.h"
 
-namespace oddsmith::abreast {
+namespace oddsmith::simd_alias {
 namespace {
 
 /// They take 24 bytes each.
@@ -71,4 +71,4 @@ std::optional<LeapTable> leap_table(const walk::AliasGraph& track, const Query& 
   return table;
 }
 
-}  // namespace oddsmith::abreast
+}  // namespace oddsmith::simd_alias

@@ -7,10 +7,10 @@
 
 #include "simulate/walk/alias_graph.h"
 
-namespace oddsmith::abreast {
+namespace oddsmith::simd_alias {
 
 /// The games that are moved side by side. One bit of a word stands for each.
-inline constexpr std::size_t kAbreast = 64;
+inline constexpr std::size_t kGamesAtOnce = 64;
 
 /// A move in one word: its slot, and all that the next move needs to know of where it leads.
 namespace leap {
@@ -44,7 +44,7 @@ std::optional<LeapTable> leap_table(const walk::AliasGraph& track, const Query& 
 
 /// One number of each game.
 template <typename T>
-struct alignas(64) GameRow : std::array<T, kAbreast> {};
+struct alignas(64) GameRow : std::array<T, kGamesAtOnce> {};
 
 /// Makes one move in each of the first `games` games, and perhaps in a few more. `totals` is by
 /// the table's counters. Returns a bit for each game that is over or is longer than `limit`.
@@ -52,4 +52,4 @@ std::uint64_t leap_all(const LeapTable& table, std::size_t games,
                        const GameRow<std::uint64_t>& words, GameRow<std::uint64_t>& leaps,
                        GameRow<double>* totals, double limit);
 
-}  // namespace oddsmith::abreast
+}  // namespace oddsmith::simd_alias

@@ -6,7 +6,7 @@
 
 #include "simulate/lottery.h"
 
-namespace oddsmith::abreast {
+namespace oddsmith::simd_alias {
 namespace {
 
 constexpr std::size_t kMaxRunsOfState = 256;
@@ -118,4 +118,4 @@ std::optional<LeapTable> run_table(const StateGraph& graph, const Weights& weigh
   return RunTableBuilder(graph, weights, track, query).build();
 }
 
-}  // namespace oddsmith::abreast
+}  // namespace oddsmith::simd_alias

@@ -5,7 +5,7 @@
 #include "graph/state_graph.h"
 #include "simulate/simd_alias/leap_table.h"
 
-namespace oddsmith::abreast {
+namespace oddsmith::simd_alias {
 
 /// A table for a game in which most states lead on to one likely state, as the misses before a
 /// pity drop do. One draw settles how long the game follows the likeliest moves and by which move
@@ -14,4 +14,4 @@ namespace oddsmith::abreast {
 std::optional<LeapTable> run_table(const StateGraph& graph, const Weights& weights,
                                    const walk::AliasGraph& track, const Query& query);
 
-}  // namespace oddsmith::abreast
+}  // namespace oddsmith::simd_alias

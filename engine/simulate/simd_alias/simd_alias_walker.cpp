@@ -8,7 +8,7 @@
 #include "simulate/simulation_plan.h"
 #include "simulate/walk/seat.h"
 
-namespace oddsmith::abreast {
+namespace oddsmith::simd_alias {
 namespace {
 
 using Fate = GameRecord::Fate;
@@ -22,7 +22,7 @@ class LaneGames {
       : table_(table),
         plan_(plan),
         tally_(tally),
-        size_(std::min<std::uint64_t>(games, kAbreast)),
+        size_(std::min<std::uint64_t>(games, kGamesAtOnce)),
         waiting_(games - size_),
         totals_(table.counters.size()),
         record_(table.counters.back().number + 1) {
@@ -131,4 +131,4 @@ std::unique_ptr<Walker> simd_alias_walker(const StateGraph& graph, const Weights
   return std::make_unique<SimdAliasWalker>(std::move(*table), std::move(plan), options);
 }
 
-}  // namespace oddsmith::abreast
+}  // namespace oddsmith::simd_alias

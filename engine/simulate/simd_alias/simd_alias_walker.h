@@ -3,7 +3,7 @@
 #include "simulate/walk/alias_graph.h"
 #include "simulate/walker.h"
 
-namespace oddsmith::abreast {
+namespace oddsmith::simd_alias {
 
 /// A walker for one seat that moves many games side by side on SIMD lanes, with any chances and
 /// costs. Null unless the track has a LeapTable and the questions are only about how games end.
@@ -11,4 +11,4 @@ std::unique_ptr<Walker> simd_alias_walker(const StateGraph& graph, const Weights
                                           const walk::AliasGraph& track, const Query& query,
                                           const SimulationOptions& options);
 
-}  // namespace oddsmith::abreast
+}  // namespace oddsmith::simd_alias

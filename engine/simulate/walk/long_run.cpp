@@ -113,16 +113,16 @@ class RateMeter {
 double part_of(double turns) { return std::floor(turns / 18); }
 
 /// Plays a stretch of turns. Returns the longest that any of its steps usually takes.
-double measure(Seat& seat, double from, double to, std::span<RateMeter> gauges) {
+double measure(Seat& seat, double from, double to, std::span<RateMeter> meters) {
   seat.play_until(from);
-  for (RateMeter& gauge : gauges) gauge.begin(from);
+  for (RateMeter& meter : meters) meter.begin(from);
   double longest = 0;
   seat.play_until(to, [&] {
-    for (RateMeter& gauge : gauges) gauge.follow();
+    for (RateMeter& meter : meters) meter.follow();
     longest = std::max(longest, seat.usual_step_turns());
     return true;
   });
-  for (RateMeter& gauge : gauges) gauge.end(to);
+  for (RateMeter& meter : meters) meter.end(to);
   return std::max(longest, seat.usual_step_turns());
 }
 
@@ -175,9 +175,9 @@ double LongRunSampler::turns_of_reading() const { return 8 * part_of(turns_); }
 double LongRunSampler::play(Seat& seat, RandomStream& random, std::uint64_t games, double turns,
                             Tally& tally) const {
   seat.restart();
-  std::vector<RateMeter> gauges;
-  gauges.reserve(metrics_.size());
-  for (const std::size_t m : metrics_) gauges.emplace_back(query_->metrics[m], seat);
+  std::vector<RateMeter> meters;
+  meters.reserve(metrics_.size());
+  for (const std::size_t m : metrics_) meters.emplace_back(query_->metrics[m], seat);
 
   const double part = part_of(turns);
   double steps = 0;
@@ -185,15 +185,15 @@ double LongRunSampler::play(Seat& seat, RandomStream& random, std::uint64_t game
     seat.restart();
     double delay = std::floor(random.uniform() * part);
     delay += std::floor(random.uniform() * part);
-    measure(seat, delay + 2 * part, delay + 4 * part, gauges);
+    measure(seat, delay + 2 * part, delay + 4 * part, meters);
     seat.play_until(delay + 8 * part);
     const bool has_settled = !seat.place().transient;
-    const double longest = measure(seat, delay + 8 * part, delay + 16 * part, gauges);
+    const double longest = measure(seat, delay + 8 * part, delay + 16 * part, meters);
     steps += static_cast<double>(seat.steps());
     // No longer game would get further, and the point has no answer without this one.
     if (seat.is_out_of_time()) return kInfinity;
     if (!has_settled || longest > part / 2) continue;
-    for (std::size_t i = 0; i < gauges.size(); ++i) gauges[i].record(tally.readings(metrics_[i]));
+    for (std::size_t i = 0; i < meters.size(); ++i) meters[i].record(tally.readings(metrics_[i]));
   }
   return steps / static_cast<double>(games);
 }

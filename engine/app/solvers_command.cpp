@@ -1,14 +1,13 @@
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "analysis/solvers/solver_trials.h"
 #include "app/command.h"
 #include "base/text.h"
+#include "results/json.h"
 
 namespace oddsmith {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using Line = std::vector<std::string>;
 
 constexpr double kDefaultSeconds = 10;
@@ -18,14 +17,11 @@ std::string used_name(const Measurement& measured) {
   return measured.used == Solver::kAuto ? "" : name;
 }
 
-/// JSON has no infinity, and NaN becomes null.
-Json json_number(double value) { return std::isinf(value) ? Json(readable(value)) : Json(value); }
-
 Json json_of(const SolverTrial& trial, const SolverComparison& comparison) {
   const Measurement& measured = trial.measured;
   Json answers = Json::object();
   for (std::size_t m = 0; m < comparison.metrics.size(); ++m) {
-    answers[comparison.metrics[m]] = json_number(measured.answers[m]);
+    answers[comparison.metrics[m]] = json_real(measured.answers[m]);
   }
   return {{"name", trial.name},
           {"status", trial.status()},
@@ -33,7 +29,7 @@ Json json_of(const SolverTrial& trial, const SolverComparison& comparison) {
           {"setup_seconds", measured.setup_seconds},
           {"point_seconds", measured.point_seconds},
           {"peak_bytes", static_cast<std::uint64_t>(trial.outcome.peak_bytes)},
-          {"distance", json_number(trial.distance)},
+          {"distance", json_real(trial.distance)},
           {"metrics", answers}};
 }
 
@@ -53,7 +49,7 @@ std::string as_json(const Study& study, const SolverComparison& comparison) {
     entry["games"] = trial.measured.games;
     entry["games_per_second"] = trial.measured.games_per_second;
   }
-  return whole.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return json_text(whole, 2) + "\n";
 }
 
 std::string time_cell(double seconds) {

@@ -6,9 +6,6 @@ namespace {
 
 using oddsmith::json_of;
 
-Json json_of(const std::string& text) { return text; }
-Json json_of(std::int64_t number) { return number; }
-
 Json json_of(const PathStep& step) {
   return {{"turn", json_of(step.turn)}, {"move", step.move}, {"state", step.state}};
 }
@@ -44,21 +41,19 @@ Json json_of(const Sensitivity& effect) {
   return json;
 }
 
-Json json_of(const ClosedClass& closed);
+Json json_of(const ClosedClass& closed) {
+  return {{"states", closed.states},
+          {"size", closed.size},
+          {"trap", closed.trap},
+          {"chance", json_of(closed.chance)},
+          {"shares", json_of(closed.shares)}};
+}
 
 template <typename Item>
 Json json_of(const std::vector<Item>& items) {
   Json list = Json::array();
   for (const Item& item : items) list.push_back(json_of(item));
   return list;
-}
-
-Json json_of(const ClosedClass& closed) {
-  return {{"states", json_of(closed.states)},
-          {"size", closed.size},
-          {"trap", closed.trap},
-          {"chance", json_of(closed.chance)},
-          {"shares", json_of(closed.shares)}};
 }
 
 Json json_of(const LengthDistribution& distribution) {
@@ -115,7 +110,7 @@ void add_metrics(Json& json, const std::vector<Figure>& figures) {
     json["metrics"][figure.name] =
         figure.series.labels.empty()
             ? json_of(figure.value)
-            : Json{{"labels", figure.label_names.empty() ? json_of(figure.series.labels)
+            : Json{{"labels", figure.label_names.empty() ? Json(figure.series.labels)
                                                          : Json(figure.label_names)},
                    {"values", json_of(figure.series.values)}};
     if (!std::isnan(figure.standard_error))
@@ -135,8 +130,8 @@ std::string to_json(const Explanation& explanation) {
   Json json{{"point", explanation.point},
             {"points", explanation.points},
             {"kind", explanation.kind},
-            {"model", json_of(explanation.model)},
-            {"notes", json_of(explanation.notes)},
+            {"model", explanation.model},
+            {"notes", explanation.notes},
             {"status", kStatusNames[static_cast<std::size_t>(explanation.status)]},
             {"simulated", explanation.simulated},
             {"endless", explanation.endless},

@@ -1,14 +1,8 @@
-#include <nlohmann/json.hpp>
-
 #include "app/output/tuning_output.h"
-#include "base/text.h"
+#include "results/json.h"
 
 namespace oddsmith {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-Json json_of(double number) { return std::isinf(number) ? Json(readable(number)) : Json(number); }
 
 Json json_of(const std::vector<Value>& values);
 
@@ -38,7 +32,8 @@ Json json_of(const Sensitivity& one) {
 }
 
 Json json_of(const tune::ConstraintCheck& verdict) {
-  return {{"demand", verdict.demand}, {"holds", verdict.holds}, {"value", json_of(verdict.value)}};
+  return {
+      {"demand", verdict.demand}, {"holds", verdict.holds}, {"value", json_real(verdict.value)}};
 }
 
 template <typename Item>
@@ -54,9 +49,9 @@ std::string tuning_as_json(const tune::Tuning& tuning) {
   constexpr std::array kEndings{"finished", "time_limit", "signal"};
   Json metrics = Json::object(), intervals = Json::object(), errors = Json::object();
   for (const auto& [name, estimate] : tuning.metrics) {
-    metrics[name] = json_of(estimate.value);
+    metrics[name] = json_real(estimate.value);
     if (std::isnan(estimate.low)) continue;
-    intervals[name] = Json::array({json_of(estimate.low), json_of(estimate.high)});
+    intervals[name] = Json::array({json_real(estimate.low), json_real(estimate.high)});
     errors[name] = estimate.error;
   }
   std::vector<std::string> notes = tuning.caveats;
@@ -77,7 +72,7 @@ std::string tuning_as_json(const tune::Tuning& tuning) {
                     {{"metric", tuning.sensitive_metric},
                      {"parameters", list_of(config_numbers_first(tuning.sensitivity))}}},
                    {"notes", notes}};
-  return whole.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return json_text(whole, 2) + "\n";
 }
 
 }  // namespace oddsmith

@@ -8,7 +8,7 @@
 namespace oddsmith {
 namespace {
 
-using Rows = std::vector<std::vector<std::string>>;
+using TextRows = std::vector<std::vector<std::string>>;
 using tune::Tuning;
 
 constexpr std::size_t kSensitivitiesShown = 10;
@@ -37,7 +37,7 @@ std::string headline(const Tuning& tuning) {
 }
 
 std::string goal_table(const Tuning& tuning) {
-  Rows rows{{"goal", "holds", "value"}};
+  TextRows rows{{"goal", "holds", "value"}};
   for (const tune::ConstraintCheck& verdict : tuning.verdicts) {
     const char* holds = verdict.holds ? "yes" : "NO";
     // A simulated 0 is only a bound, which the table of metrics gives.
@@ -49,7 +49,7 @@ std::string goal_table(const Tuning& tuning) {
 }
 
 std::string metric_table(const Tuning& tuning) {
-  Rows rows{{"metric", "value"}};
+  TextRows rows{{"metric", "value"}};
   if (tuning.simulated) rows[0].emplace_back("95% interval");
   for (const auto& [name, estimate] : tuning.metrics) {
     const bool unseen =
@@ -65,7 +65,7 @@ std::string metric_table(const Tuning& tuning) {
 }
 
 std::string sensitivity_table(const Tuning& tuning) {
-  Rows rows{{"1% more of", "now", "moves " + printable(tuning.sensitive_metric) + " by"}};
+  TextRows rows{{"1% more of", "now", "moves " + printable(tuning.sensitive_metric) + " by"}};
   if (tuning.simulated) rows[0].emplace_back("standard error");
   for (const Sensitivity& one : tuning.sensitivity) {
     if (rows.size() > kSensitivitiesShown || (rows.size() > 1 && one.change == 0)) break;

@@ -10,8 +10,8 @@ namespace oddsmith {
 namespace {
 
 // A state is these numbers, and then those of each token.
-enum Turn : std::uint8_t { kMover, kStage, kStreak, kTurnSize };
-enum Token : std::uint8_t { kCell, kWaiting, kJumpDue, kTokenSize };
+enum TurnField : std::uint8_t { kMover, kStage, kStreak, kTurnSize };
+enum TokenField : std::uint8_t { kCell, kWaiting, kJumpDue, kTokenSize };
 
 template <typename Number>
 std::span<Number> token_of(std::span<Number> state, std::size_t seat) {

@@ -2,17 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "base/text.h"
-#include "results/view/terminal.h"
 
 namespace oddsmith {
 namespace {
 
 constexpr std::size_t kBarCells = 24;
 constexpr std::size_t kMostSamples = 600;
-constexpr const char* kEraseLine = "\r\x1b[K";
 
 /// "4.1 M"
 std::string rounded(double amount) {
@@ -28,20 +25,13 @@ double share_done(const Progress& progress) {
 
 }  // namespace
 
-ProgressDisplay::ProgressDisplay()
-    : terminal_width_(terminal_width(stderr)),
-      next_showing_(terminal_width_ ? 0.2 : 2),
-      recent_(1) {}
-
-ProgressDisplay::~ProgressDisplay() { erase_bar(); }
-
 RunOptions ProgressDisplay::options_for(const Arguments& arguments,
                                         const std::filesystem::path& output) {
   RunOptions options{.output = output, .force = arguments.has("force"), .stop = arguments.stop};
   if (arguments.quiet()) return options;
   options.on_progress = [this](const Progress& progress) { update(progress); };
   options.on_message = [this](const std::string& message) {
-    erase_bar();
+    line_.erase();
     say(message);
   };
   return options;
@@ -56,19 +46,18 @@ void ProgressDisplay::update(const Progress& progress) {
   if (now.seconds < next_showing_) return;
   std::string line = describe(now);
   recent_.push_back(now);
-  if (!terminal_width_) {
+  if (!line_.width()) {
     recent_.pop_front();
     next_showing_ = now.seconds + std::clamp(now.seconds / 2, 5.0, 600.0);
-    return say(line);
+    return line_.show(line);
   }
   if (recent_.size() > kMostSamples) recent_.pop_front();
   next_showing_ = now.seconds + 0.09;
-  if (line.size() + kBarCells + 4 < *terminal_width_) {
+  if (line.size() + kBarCells + 4 < *line_.width()) {
     const auto filled = static_cast<std::size_t>(share_done(progress) * kBarCells);
     line = fmt::format("[{:-<{}}] {}", std::string(filled, '#'), kBarCells, line);
   }
-  std::fputs((kEraseLine + line.substr(0, *terminal_width_ - 1)).c_str(), stderr);
-  has_bar_ = true;
+  line_.show(line);
 }
 
 std::string ProgressDisplay::describe(const Sample& now) const {
@@ -90,10 +79,6 @@ std::string ProgressDisplay::describe(const Sample& now) const {
   }
   const double left = progress.total * (1 - share_done(progress)) / rate;
   return line + fmt::format(", {} left", readable_duration(std::ceil(left)));
-}
-
-void ProgressDisplay::erase_bar() {
-  if (std::exchange(has_bar_, false)) std::fputs(kEraseLine, stderr);
 }
 
 }  // namespace oddsmith

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <deque>
-#include <optional>
 
 #include "app/command.h"
 #include "base/stopwatch.h"
 #include "batch/run_options.h"
+#include "results/view/terminal.h"
 
 namespace oddsmith {
 
@@ -13,12 +13,6 @@ namespace oddsmith {
 /// now and then in a log.
 class ProgressDisplay {
  public:
-  ProgressDisplay();
-  ProgressDisplay(const ProgressDisplay&) = delete;
-  ProgressDisplay& operator=(const ProgressDisplay&) = delete;
-  /// Takes the bar away.
-  ~ProgressDisplay();
-
   /// Options for a run that follows --force and --quiet, and reports here.
   RunOptions options_for(const Arguments& arguments, const std::filesystem::path& output);
 
@@ -30,13 +24,11 @@ class ProgressDisplay {
 
   void update(const Progress& progress);
   std::string describe(const Sample& now) const;
-  void erase_bar();
 
-  std::optional<std::size_t> terminal_width_;
+  ProgressLine line_;
   Stopwatch watch_;
-  double next_showing_;
-  std::deque<Sample> recent_;  ///< The rate is taken since the first of these.
-  bool has_bar_ = false;
+  double next_showing_ = line_.width() ? 0.2 : 2;
+  std::deque<Sample> recent_{Sample{}};  ///< The rate is taken since the first of these.
 };
 
 }  // namespace oddsmith

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <optional>
-
 #include "analysis/tune/search.h"
 #include "base/stopwatch.h"
+#include "results/view/terminal.h"
 
 namespace oddsmith {
 
@@ -11,20 +10,15 @@ namespace oddsmith {
 /// now and then in a log.
 class SearchDisplay {
  public:
-  explicit SearchDisplay(const tune::Goal& goal);
-  SearchDisplay(const SearchDisplay&) = delete;
-  SearchDisplay& operator=(const SearchDisplay&) = delete;
-  /// Takes the line away.
-  ~SearchDisplay();
+  explicit SearchDisplay(const tune::Goal& goal) : goal_(goal) {}
 
   void update(const tune::Rank& rank);
 
  private:
   const tune::Goal& goal_;
-  std::optional<std::size_t> terminal_width_;
+  ProgressLine line_;
   Stopwatch watch_;
-  double next_showing_;
-  bool has_line_ = false;
+  double next_showing_ = line_.width() ? 0.2 : 1;
 };
 
 }  // namespace oddsmith

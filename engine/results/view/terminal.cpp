@@ -6,10 +6,16 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "base/text.h"
 
 namespace oddsmith {
+namespace {
+
+constexpr const char* kEraseLine = "\r\x1b[K";
+
+}  // namespace
 
 std::optional<std::size_t> terminal_width(std::FILE* stream) {
   if (::isatty(::fileno(stream)) == 0) return std::nullopt;
@@ -18,6 +24,16 @@ std::optional<std::size_t> terminal_width(std::FILE* stream) {
 }
 
 void say(std::string_view line) { std::fputs(fmt::format("{}\n", line).c_str(), stderr); }
+
+void ProgressLine::show(const std::string& line) {
+  if (!width_) return say(line);
+  std::fputs((kEraseLine + line.substr(0, *width_ - 1)).c_str(), stderr);
+  is_shown_ = true;
+}
+
+void ProgressLine::erase() {
+  if (std::exchange(is_shown_, false)) std::fputs(kEraseLine, stderr);
+}
 
 std::string shell_word(std::string_view text) {
   const auto is_plain = [](unsigned char c) {

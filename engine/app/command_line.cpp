@@ -35,6 +35,17 @@ po::options_description describe(std::span<const Option> options, const std::str
   return description;
 }
 
+/// Every option of the command, with its dashes.
+std::vector<std::string> option_names(const Command& command) {
+  std::vector<std::string> names;
+  for (const auto options : {std::span(command.options), std::span<const Option>(kCommonOptions)}) {
+    for (const Option& option : options) {
+      names.push_back(fmt::format("--{}", option.name.substr(0, option.name.find(','))));
+    }
+  }
+  return names;
+}
+
 std::vector<po::option> parse_words(const Command& command, const std::vector<std::string>& words,
                                     const Location& location) {
   po::options_description all;
@@ -90,16 +101,6 @@ std::string help_for(const Command& command) {
   if (!command.options.empty()) help << describe(command.options, "Options") << "\n";
   help << describe(kCommonOptions, "Common options");
   return help.str();
-}
-
-std::vector<std::string> option_names(const Command& command) {
-  std::vector<std::string> names;
-  for (const auto options : {std::span(command.options), std::span<const Option>(kCommonOptions)}) {
-    for (const Option& option : options) {
-      names.push_back(fmt::format("--{}", option.name.substr(0, option.name.find(','))));
-    }
-  }
-  return names;
 }
 
 }  // namespace oddsmith

@@ -12,7 +12,4 @@ Arguments parse_arguments(const Command& command, std::span<const std::string> w
 
 std::string help_for(const Command& command);
 
-/// Every option of the command, with its dashes, for completion and suggestions.
-std::vector<std::string> option_names(const Command& command);
-
 }  // namespace oddsmith

@@ -1,4 +1,3 @@
-#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -19,25 +18,18 @@ constexpr int kFailed = 1;
 constexpr int kBadInput = 2;
 constexpr std::uint64_t kMaxThreads = 4096;
 
-constexpr std::array<std::pair<std::string_view, Command (*)()>, 11> kCommands{
-    {{"init", init_command},
-     {"check", check_command},
-     {"run", run_command},
-     {"show", show_command},
-     {"explain", explain_command},
-     {"solvers", solvers_command},
-     {"tune", tune_command},
-     {"report", report_command},
-     {"submit", submit_command},
-     {"status", status_command},
-     {"merge", merge_command}}};
+std::vector<Command> all_commands() {
+  return {init_command(),    check_command(),   run_command(),  show_command(),
+          explain_command(), solvers_command(), tune_command(), report_command(),
+          submit_command(),  status_command(),  merge_command()};
+}
 
 std::string overview() {
   std::string text =
       "oddsmith computes the odds in games, exactly and by simulation.\n\n"
       "Usage: oddsmith COMMAND [OPTIONS]\n\nCommands:\n";
-  for (const auto& [name, make] : kCommands)
-    text += fmt::format("  {:8} {}\n", name, make().summary);
+  for (const Command& command : all_commands())
+    text += fmt::format("  {:8} {}\n", command.name, command.summary);
   return text +
          "\nStart with `oddsmith run chutes-and-ladders`, or list the examples with `oddsmith "
          "init`.\n"
@@ -47,9 +39,9 @@ std::string overview() {
 
 Command command_named(std::string_view word) {
   std::vector<std::string> names;
-  for (const auto& [name, make] : kCommands) {
-    if (name == word) return make();
-    names.emplace_back(name);
+  for (const Command& command : all_commands()) {
+    if (command.name == word) return command;
+    names.emplace_back(command.name);
   }
   throw InputError(Location::of("oddsmith"), "{} is no command; {}", ticked(word),
                    suggestion(word, names));

@@ -2,6 +2,7 @@
 #include "base/simd.h"
 #include "base/text.h"
 #include "batch/forecast.h"
+#include "batch/shares.h"
 #include "evaluate/threads.h"
 
 namespace oddsmith {
@@ -51,7 +52,7 @@ std::vector<std::string> analysis_lines(const Study& study) {
     lines.push_back(fmt::format("exact, with the solver `{}`",
                                 kSolverNames[static_cast<std::size_t>(study.analysis().solver)]));
   }
-  if (study.query().sim_games_column != kNoColumn) {
+  if (plays_games(study)) {
     lines.push_back(fmt::format(
         "simulated, {}, seed {}",
         simulation.precision ? fmt::format("to within {}%", readable(100 * *simulation.precision))

@@ -126,7 +126,7 @@ class CostTrial {
  private:
   /// Plays the first of `points`, whose answers are `row`. A second shows what set-up they share.
   double try_games(const Points& points, const ResultRow& row) {
-    if (study_.query().sim_games_column == kNoColumn) return 0;
+    if (!plays_games(study_)) return 0;
     const SimulationOptions& options = study_.analysis().simulation;
     double start = seconds_worked(), cold = 0, game_seconds = 0;
     double games = 0;

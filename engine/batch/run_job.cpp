@@ -19,10 +19,7 @@ void say_what_was_done(const Study& study, const Share& share, const Ledger& sav
   const Intervals touched = share.touched();
   const std::uint64_t points = total_size(touched);
   const std::uint64_t done = points - total_size(undone(share, saved).touched());
-  std::uint64_t games = 0;
-  for (const std::uint64_t point : saved.begun()) {
-    if (overlaps(touched, {point, point + 1})) games += total_size(saved.played(point));
-  }
+  const std::uint64_t games = saved.games_saved(touched);
   const double share_done = 1 - size_left(study, share, saved) / size_of(study, share);
   if (done == 0 && (games == 0 || (share_done == 0 && !share.games.empty()))) return;
   options.on_message(fmt::format(

@@ -69,10 +69,7 @@ JobStatus job_status_of(const Study& study, const std::filesystem::path& output,
                    .unfinished_shards = shards_with_work(study, manifest.shards, found.ledger),
                    .running = PartsLock::is_claimed(folder, PartsLock::kEveryClaim),
                    .damaged_parts = found.damaged};
-  for (const std::uint64_t point : found.ledger.begun()) {
-    if (!overlaps(status.missing, {point, point + 1})) continue;
-    status.games += total_size(found.ledger.played(point));
-  }
+  status.games = found.ledger.games_saved(status.missing);
   for (const std::uint64_t index : status.unfinished_shards) {
     if (status.running && PartsLock::is_claimed(folder, claims_of(Shard{index, status.shards}))) {
       status.running_shards.push_back(index);

@@ -69,6 +69,13 @@ std::uint64_t pieces_of_a_point(const Study& study, std::uint64_t shards) {
       {divided_up(options.games, kGamesPerBlock), shards, divided_up(64 * shards, points)});
 }
 
+/// Whether `ledger` holds all that is needed for an unfinished point's answers.
+bool has_every_piece(const Study& study, const Ledger& ledger, std::uint64_t point) {
+  const SimulationOptions& options = study.analysis().simulation;
+  return !options.precision && ledger.solved(point) != nullptr &&
+         total_size(ledger.played(point)) == options.games;
+}
+
 double in_points(const Study& study, std::uint64_t games) {
   return static_cast<double>(games) / static_cast<double>(study.analysis().simulation.games);
 }
@@ -130,12 +137,6 @@ double size_left(const Study& study, const Share& share, const Ledger& ledger) {
     size -= in_points(study, total_size(ledger.played(point)));
   }
   return std::max(size, 0.0);
-}
-
-bool has_every_piece(const Study& study, const Ledger& ledger, std::uint64_t point) {
-  const SimulationOptions& options = study.analysis().simulation;
-  return !options.precision && ledger.solved(point) != nullptr &&
-         total_size(ledger.played(point)) == options.games;
 }
 
 Intervals missing_points(const Study& study, const Ledger& ledger) {

@@ -53,9 +53,6 @@ double size_of(const Study& study, const Share& share);
 /// The same, of what `ledger` lacks.
 double size_left(const Study& study, const Share& share, const Ledger& ledger);
 
-/// Whether `ledger` holds all that is needed for an unfinished point's answers.
-bool has_every_piece(const Study& study, const Ledger& ledger, std::uint64_t point);
-
 /// The points that need more than joining their pieces.
 Intervals missing_points(const Study& study, const Ledger& ledger);
 

@@ -68,6 +68,14 @@ Intervals Ledger::played(std::uint64_t point) const {
   return games;
 }
 
+std::uint64_t Ledger::games_saved(const Intervals& points) const {
+  std::uint64_t games = 0;
+  for (const std::uint64_t point : begun()) {
+    if (overlaps(points, {point, point + 1})) games += total_size(played(point));
+  }
+  return games;
+}
+
 std::vector<std::uint64_t> Ledger::begun() const {
   std::vector<std::uint64_t> points;
   for (const auto& entry : tallies_) points.push_back(entry.first);

@@ -28,6 +28,8 @@ class Ledger {
   std::vector<Extent> tallies(std::uint64_t point) const;
   /// The games of those tallies.
   Intervals played(std::uint64_t point) const;
+  /// How many games are saved of the unfinished ones among `points`.
+  std::uint64_t games_saved(const Intervals& points) const;
   /// The unfinished points of which something is saved, rising.
   std::vector<std::uint64_t> begun() const;
 

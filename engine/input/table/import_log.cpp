@@ -10,13 +10,6 @@ namespace {
 
 constexpr std::size_t kLongestList = 50;
 
-std::string listed(std::vector<std::string> parts) {
-  if (parts.size() <= kLongestList) return join(parts, ", ");
-  const std::size_t more = parts.size() - kLongestList;
-  parts.resize(kLongestList);
-  return fmt::format("{} and {} more", join(parts, ", "), with_commas(more));
-}
-
 std::string read_columns(const Header& header) {
   std::vector<std::string> names;
   for (const Field& field : header.fields) {
@@ -25,7 +18,7 @@ std::string read_columns(const Header& header) {
     names.push_back(field.heading == key ? ticked(key)
                                          : ticked(field.heading) + " as " + ticked(key));
   }
-  return listed(std::move(names));
+  return abridged(names, kLongestList);
 }
 
 }  // namespace
@@ -66,7 +59,8 @@ std::string ImportLog::skipped_columns(const Header& header,
                                        : fmt::format("{} (no header)", column));
   }
   if (names.empty()) return {};
-  return fmt::format("skipped column{} {}", columns.size() > 1 ? "s" : "", listed(names));
+  return fmt::format("skipped column{} {}", columns.size() > 1 ? "s" : "",
+                     abridged(names, kLongestList));
 }
 
 std::vector<std::string> ImportLog::lines(const Header& header,
@@ -80,7 +74,8 @@ std::vector<std::string> ImportLog::lines(const Header& header,
   for (const SheetRow* row : read) {
     if (row->hidden) hidden.push_back(std::to_string(row->number));
   }
-  if (!hidden.empty()) lines.push_back("hidden rows were read too: " + listed(std::move(hidden)));
+  if (!hidden.empty())
+    lines.push_back("hidden rows were read too: " + abridged(hidden, kLongestList));
   std::ranges::move(skipped_rows(), std::back_inserter(lines));
   if (std::string columns = skipped_columns(header, read); !columns.empty()) {
     lines.push_back(std::move(columns));

@@ -14,9 +14,12 @@ constexpr std::int64_t kMaxListedDice = 100;
 /// Pairs of faces that adding up several dice may take.
 constexpr std::size_t kMaxPairs = 10'000'000;
 
-Expr in_state(const Expr& expr, const Tape& tape, Variables variables) {
-  if (!expr.reads_variables()) return expr;
-  return Expr::literal(expr(tape.inputs(), variables), expr.location());
+/// Like Expr::whole, for a number that may read the variables of a state.
+std::int64_t whole_in_state(const Expr& expr, const Tape& tape, Variables variables,
+                            std::string_view what, std::int64_t low, std::int64_t high) {
+  if (!expr.reads_variables()) return expr.whole(tape.inputs(), what, low, high);
+  const Expr value = Expr::literal(expr(tape.inputs(), variables), expr.location());
+  return value.whole(tape.inputs(), what, low, high);
 }
 
 std::vector<Face> merge_equal(const std::vector<Face>& faces, Tape& tape) {
@@ -84,8 +87,11 @@ Die::Die(const Value& value, Scope& scope, const Locals& locals) : location_(val
   } else {
     value.refuse("\"d6\", \"2d6+1\", { sides, count } or { faces, weights }");
   }
-  if (const std::optional<std::string> line = remark()) {
-    scope.note(fmt::format("{}: warning: {}", location_.text(), *line));
+  const auto is_d66 = [](const DicePool& pool) { return pool.top_face == 66; };
+  if (notation_ && std::ranges::any_of(notation_->pools, is_d66)) {
+    scope.note(location_.text() +
+               ": warning: `d66` is one die of 66 sides; for tens and units from 11 to 66, roll "
+               "two d6 and use `10 * tens + units`");
   }
 }
 
@@ -117,13 +123,6 @@ void Die::read_faces(const Value& table, Scope& scope, const Locals& locals) {
                             : Expr::literal(static_cast<double>(weights_.size()), location_);
 }
 
-std::optional<std::string> Die::remark() const {
-  const auto is_d66 = [](const DicePool& pool) { return pool.top_face == 66; };
-  if (!notation_ || std::ranges::none_of(notation_->pools, is_d66)) return std::nullopt;
-  return "`d66` is one die of 66 sides; for tens and units from 11 to 66, roll two d6 and use "
-         "`10 * tens + units`";
-}
-
 bool Die::reads_variable(std::size_t index) const {
   const auto reads = [&](const Expr& expr) { return expr.reads_variable(index); };
   return (count_ && reads(*count_)) || (sides_ && reads(*sides_)) ||
@@ -131,11 +130,10 @@ bool Die::reads_variable(std::size_t index) const {
 }
 
 void Die::single_faces(Tape& tape, std::vector<Face>& faces, Variables variables) const {
-  const std::size_t size =
-      sides_
-          ? static_cast<std::size_t>(in_state(*sides_, tape, variables)
-                                         .whole(tape.inputs(), "the number of sides", 1, kMaxSides))
-          : pips_.size();
+  const std::size_t size = sides_
+                               ? static_cast<std::size_t>(whole_in_state(
+                                     *sides_, tape, variables, "the number of sides", 1, kMaxSides))
+                               : pips_.size();
   if (!weights_.empty() && weights_.size() != size) {
     throw InputError(location_, "the die has {} but {}; give one weight for each face",
                      counted(size, "face"), counted(weights_.size(), "weight"));
@@ -144,9 +142,9 @@ void Die::single_faces(Tape& tape, std::vector<Face>& faces, Variables variables
   faces.reserve(size);
   Term total;
   for (std::size_t i = 0; i < size; ++i) {
-    const std::int64_t pips = sides_ ? static_cast<std::int64_t>(i + 1)
-                                     : in_state(pips_[i], tape, variables)
-                                           .whole(tape.inputs(), "a face", -kMaxPips, kMaxPips);
+    const std::int64_t pips =
+        sides_ ? static_cast<std::int64_t>(i + 1)
+               : whole_in_state(pips_[i], tape, variables, "a face", -kMaxPips, kMaxPips);
     const Term weight = weights_.empty() ? Term{1} : tape.term(weights_[i], variables);
     if (tape.sign(weight) < 0) {
       throw InputError(weights_[i].location(), "face {} has the weight {}; it must be 0 or more",
@@ -185,13 +183,9 @@ void Die::add_up(std::int64_t count, Tape& tape, std::vector<Face>& faces) const
 
 void Die::faces(Tape& tape, std::vector<Face>& faces, Variables variables) const {
   if (!count_) return list_faces(*notation_, 1, *totals_, location_, tape, faces);
-  const auto whole = [&](const Expr& expr, std::string_view what, std::int64_t low,
-                         std::int64_t high) {
-    return in_state(expr, tape, variables).whole(tape.inputs(), what, low, high);
-  };
   const bool is_listed = !pips_.empty() || !weights_.empty();
-  const std::int64_t count =
-      whole(*count_, "the number of dice", 0, is_listed ? kMaxListedDice : kMaxDiceInPool);
+  const std::int64_t count = whole_in_state(*count_, tape, variables, "the number of dice", 0,
+                                            is_listed ? kMaxListedDice : kMaxDiceInPool);
   if (count == 0) return faces.assign(1, {0, Term{1}});
   if (is_listed) {
     single_faces(tape, faces, variables);
@@ -199,7 +193,8 @@ void Die::faces(Tape& tape, std::vector<Face>& faces, Variables variables) const
     return;
   }
   const DiceNotation dice =
-      sides_ ? DiceNotation{{{.top_face = whole(*sides_, "the number of sides", 1, kMaxSides)}}}
+      sides_ ? DiceNotation{{{.top_face = whole_in_state(*sides_, tape, variables,
+                                                         "the number of sides", 1, kMaxSides)}}}
              : notation_.value();
   list_faces(dice, count, totals_of(dice, count, location_), location_, tape, faces);
 }

@@ -33,8 +33,6 @@ class Die {
   bool reads_variable(std::size_t index) const;
   /// As the config wrote it.
   const std::string& name() const { return name_; }
-  /// What to tell the user if the notation is often meant in another way.
-  std::optional<std::string> remark() const;
 
  private:
   void read_notation(std::string_view notation);

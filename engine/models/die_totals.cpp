@@ -158,8 +158,7 @@ class DiceSolver {
   Totals growing_pool_totals(const DicePool& pool, Totals die) {
     const Number explodes = die.chances.back();
     die.chances.pop_back();
-    Number stops = number(0);
-    for (const Number& chance : die.chances) stops = math_.add(stops, chance);
+    const Number stops = sum_of(die.chances);
     for (Number& chance : die.chances) chance = math_.divide(chance, stops);
     const std::vector<ScoredFace> faces = scored(pool, die);
     const auto score_of_tops = [&](std::int64_t tops) {

@@ -2,6 +2,7 @@
 #include <array>
 #include <charconv>
 
+#include "base/numbers.h"
 #include "base/text.h"
 #include "models/prism/state_expr.h"
 
@@ -155,7 +156,7 @@ class StateExprParser {
     const bool is_int = text.find_first_of(".eE") == std::string_view::npos;
     double value = 0;
     if (std::from_chars(text.begin(), text.end(), value).ec != std::errc() ||
-        (is_int && value > 0x1p53)) {
+        (is_int && value > kMaxWhole)) {
       throw InputError(written.location, "the number {} is out of range", ticked(text));
     }
     return literal_of(is_int ? ValueType::kInt : ValueType::kDouble, value, written.location);

@@ -211,8 +211,8 @@ StateExpr Instance::bind(const StateExpr& parsed, ValueType type) const {
   return NameBinder(*this, {}).bind(parsed, type);
 }
 
-double Instance::constant(const StateExpr& parsed, ValueType type, const Renaming& renaming) const {
-  return NameBinder(*this, renaming).constant(parsed, type);
+double Instance::constant(const StateExpr& parsed, ValueType type) const {
+  return NameBinder(*this, {}).constant(parsed, type);
 }
 
 RewardStructure Instance::rewards(std::size_t structure) const {
@@ -244,19 +244,18 @@ void Instance::declare(const VariableDeclaration& variable, const Renaming& rena
 
 void Instance::set_bounds(const VariableDeclaration& written, const Renaming& renaming,
                           BoundVariable& variable) {
+  NameBinder binder(*this, renaming);
   const bool is_bool = written.type == ValueType::kBool;
-  variable.low = written.low ? constant(written.low, ValueType::kInt, renaming)
-                 : is_bool   ? 0
-                             : -kInfinity;
-  variable.high = written.high ? constant(written.high, ValueType::kInt, renaming)
-                  : is_bool    ? 1
-                               : kInfinity;
+  variable.low = is_bool ? 0 : -kInfinity;
+  variable.high = is_bool ? 1 : kInfinity;
+  if (written.low) variable.low = binder.constant(written.low, ValueType::kInt);
+  if (written.high) variable.high = binder.constant(written.high, ValueType::kInt);
   if (file_.initial && (written.initial || std::isinf(variable.low))) {
     throw InputError(
         written.location,
         "beside `init ... endinit`, a variable needs a range and no `init` of its own");
   }
-  const double initial = written.initial ? constant(written.initial, written.type, renaming)
+  const double initial = written.initial ? binder.constant(written.initial, written.type)
                          : written.low   ? variable.low
                                          : 0;
   if (initial < variable.low || initial > variable.high) {

@@ -40,15 +40,12 @@ class Instance {
 
   /// An expression outside any module, which may read labels.
   StateExpr bind(const StateExpr& parsed, ValueType type) const;
-  double constant(const StateExpr& parsed, ValueType type) const {
-    return constant(parsed, type, {});
-  }
+  double constant(const StateExpr& parsed, ValueType type) const;
   RewardStructure rewards(std::size_t structure) const;
 
  private:
   class NameBinder;
 
-  double constant(const StateExpr& parsed, ValueType type, const Renaming& renaming) const;
   void declare(const VariableDeclaration& variable, const Renaming& renaming, std::size_t module);
   void set_bounds(const VariableDeclaration& written, const Renaming& renaming,
                   BoundVariable& variable);

@@ -19,6 +19,25 @@ using program::Operation;
 using program::real_literal;
 using program::VariableId;
 
+/// The operators that are one operation of a program.
+const std::map<Operator, Operation> kSameOperation{{Operator::kIf, Operation::kSelect},
+                                                   {Operator::kAnd, Operation::kAnd},
+                                                   {Operator::kOr, Operation::kOr},
+                                                   {Operator::kNot, Operation::kNot},
+                                                   {Operator::kIff, Operation::kEqual},
+                                                   {Operator::kEqual, Operation::kEqual},
+                                                   {Operator::kLess, Operation::kLess},
+                                                   {Operator::kLessEqual, Operation::kLessEqual},
+                                                   {Operator::kAdd, Operation::kAdd},
+                                                   {Operator::kSubtract, Operation::kSubtract},
+                                                   {Operator::kMultiply, Operation::kMultiply},
+                                                   {Operator::kNegate, Operation::kNegate},
+                                                   {Operator::kPower, Operation::kPower},
+                                                   {Operator::kMin, Operation::kMin},
+                                                   {Operator::kMax, Operation::kMax},
+                                                   {Operator::kFloor, Operation::kFloor},
+                                                   {Operator::kCeil, Operation::kCeil}};
+
 /// A command, with the parts of its guard that are still to be tested.
 struct Candidate {
   const GuardedCommand* command;
@@ -205,22 +224,22 @@ class StepWriter {
                .caption = program::fixed_caption(
                    fmt::format("[{}] on line {}", command.action, command.location.line))});
     std::vector<Expression> chances;
-    Branches outcomes;
-    for (const WeightedUpdate& outcome : command.outcomes) {
+    for (const WeightedUpdate& outcome : command.outcomes)
       chances.push_back(as_real(lowered(outcome.probability)));
-      outcomes.emplace_back(outcomes.size(), [&] {
-        for (const VariableUpdate& update : outcome.updates) assign_in_range(update);
-        for (std::size_t u = 0; at_once && u < outcome.updates.size(); ++u) {
-          const auto v = static_cast<std::size_t>(outcome.updates[u].variable->value);
-          code_.assign(now_[v], code_.read(next_[v]));
-        }
-      });
-    }
+    const auto write_outcome = [&](std::size_t number) {
+      const std::vector<VariableUpdate>& updates = command.outcomes[number].updates;
+      for (const VariableUpdate& update : updates) assign_in_range(update);
+      if (!at_once) return;
+      for (const VariableUpdate& update : updates) {
+        const auto v = static_cast<std::size_t>(update.variable->value);
+        code_.assign(now_[v], code_.read(next_[v]));
+      }
+    };
     const StateExprNode& first = *command.outcomes[0].probability;
     if (chances.size() == 1 && first.op == Operator::kLiteral && first.value == 1)
-      return outcomes[0].second();
-    search(code_.produce(Action::kDrawCase, program::int_type(), chances, chances.size()),
-           outcomes);
+      return write_outcome(0);
+    code_.dispatch(code_.produce(Action::kDrawCase, program::int_type(), chances, chances.size()),
+                   chances.size(), write_outcome);
   }
 
   void assign_in_range(const VariableUpdate& update) {
@@ -354,38 +373,8 @@ class StepWriter {
       case Operator::kMod:
         return of(Operation::kModulo,
                   {operands[0], of(Operation::kMax, {operands[1], int_literal(0)})});
-      case Operator::kIf:
-        return of(Operation::kSelect, operands);
-      case Operator::kAnd:
-        return of(Operation::kAnd, operands);
-      case Operator::kOr:
-        return of(Operation::kOr, operands);
-      case Operator::kNot:
-        return of(Operation::kNot, operands);
-      case Operator::kLess:
-        return of(Operation::kLess, operands);
-      case Operator::kLessEqual:
-        return of(Operation::kLessEqual, operands);
-      case Operator::kAdd:
-        return of(Operation::kAdd, operands);
-      case Operator::kSubtract:
-        return of(Operation::kSubtract, operands);
-      case Operator::kMultiply:
-        return of(Operation::kMultiply, operands);
-      case Operator::kNegate:
-        return of(Operation::kNegate, operands);
-      case Operator::kPower:
-        return of(Operation::kPower, operands);
-      case Operator::kMin:
-        return of(Operation::kMin, operands);
-      case Operator::kMax:
-        return of(Operation::kMax, operands);
-      case Operator::kFloor:
-        return of(Operation::kFloor, operands);
-      case Operator::kCeil:
-        return of(Operation::kCeil, operands);
       default:
-        return of(Operation::kEqual, operands);
+        return of(kSameOperation.at(node.op), operands);
     }
   }
 

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/numbers.h"
 #include "base/text.h"
 
 namespace oddsmith::prism {
 namespace {
-
-/// Beyond this a double no longer holds every whole number.
-constexpr double kLargestInt = 0x1p53;
 
 ValueType result_type(Operator op, const std::vector<StateExpr>& operands) {
   using enum Operator;
@@ -157,7 +155,7 @@ double value_of(const StateExprNode& bound, State state) {
   }
   const double value = arithmetic(bound, operand(0), bound.operands.size() > 1 ? operand(1) : 0);
   if (bound.type != ValueType::kInt) return value;
-  if (std::abs(value) <= kLargestInt) return value + 0.0;  // An int has no -0.
+  if (std::abs(value) <= kMaxWhole) return value + 0.0;  // An int has no -0.
   throw InputError(bound.location, "this comes to {}, which is no int", readable(value));
 }
 

@@ -7,12 +7,11 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "program/case_chances.h"
 
 namespace oddsmith {
 namespace {
 
-/// A sum this near to 1 is 1, as it is in play.
-constexpr double kSumSlack = 1e-9;
 /// The most that chances saved to two places are likely to miss 1 by.
 constexpr double kRoundedSlack = 0.0301;
 
@@ -48,7 +47,7 @@ void refuse_if_unscaled(const ChainState& state) {
                             return o.chance && is_whole(o.chance->constant().value_or(0.5));
                           });
   const double gap = std::abs(sum - 1);
-  if (gap <= kSumSlack || (gap > kRoundedSlack && !has_counts)) return;
+  if (gap <= program::kChanceSlack || (gap > kRoundedSlack && !has_counts)) return;
   throw InputError(
       state.location,
       "the chances add up to {}, not 1, in the state {}; mend them, or if they are {}, "
@@ -68,7 +67,7 @@ void normalize_chances(Chain& chain, Scope& scope) {
     if (known == 0) continue;
     scale(state, sum);
     if (!known) ++varying;
-    if (known && std::abs(*known - 1) > kSumSlack) sums.emplace_back(*known, &state);
+    if (known && std::abs(*known - 1) > program::kChanceSlack) sums.emplace_back(*known, &state);
   }
   const std::string place = chain.states.front().location.at(0, 0).text();
   if (varying > 0) {

@@ -142,7 +142,7 @@ class TreeListing {
 void add_final_chances(const DropTables& tables, const Yields& yields, DescriptionLines& lines) {
   const std::vector<std::size_t> items =
       reachable_items(*tables.settings, {&tables.root_number, 1});
-  std::vector<Cells> rows{{"item", "chance a turn", "one in", "yield", "need"}};
+  std::vector<Cells> rows{{"item", "chance a turn", "odds", "yield", "need"}};
   for (const std::size_t item : std::span(items).first(std::min(items.size(), kMostRows))) {
     const ItemYield yield = yields.of(item);
     const double chance = yield.chance;
@@ -155,7 +155,6 @@ void add_final_chances(const DropTables& tables, const Yields& yields, Descripti
     rows.emplace_back(chance_cells("(nothing)", yields.nothing))[2].insert(0, "1 in ");
     rows.back().resize(rows.front().size());
   }
-  rows.front()[2] = "odds";
   lines.emplace_back();
   add_table(lines, rows);
   if (items.size() > kMostRows) {

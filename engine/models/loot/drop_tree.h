@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -21,10 +22,7 @@ struct KindId {
   std::int32_t kind = kOtherKinds;
 
   bool is_tracked() const { return kind != kOtherKinds; }
-  friend bool operator==(KindId a, KindId b) = default;
-  friend bool operator<(KindId a, KindId b) {
-    return a.item != b.item ? a.item < b.item : a.kind < b.kind;
-  }
+  auto operator<=>(const KindId&) const = default;
 };
 
 /// A step of a turn. Each time that a node is played, it is independent of every other time.

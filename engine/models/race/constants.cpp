@@ -82,13 +82,6 @@ ConstantsSpec::ConstantsSpec(const Value& model, Scope& scope) {
   }
 }
 
-std::vector<std::string_view> ConstantsSpec::keys() {
-  std::vector<std::string_view> keys;
-  keys.reserve(kConstants.size());
-  for (const Constant& constant : kConstants) keys.push_back(constant.key);
-  return keys;
-}
-
 std::vector<std::pair<std::string_view, double>> ConstantsSpec::defaults() {
   const Constants unset;
   std::vector<std::pair<std::string_view, double>> defaults;

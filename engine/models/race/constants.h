@@ -54,7 +54,6 @@ class ConstantsSpec {
  public:
   ConstantsSpec(const Value& model, Scope& scope);
 
-  static std::vector<std::string_view> keys();
   /// Each key with the value that it has if the config leaves it out.
   static std::vector<std::pair<std::string_view, double>> defaults();
   /// Throws InputError.

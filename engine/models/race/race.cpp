@@ -138,9 +138,9 @@ std::optional<std::string> Race::caveat(Inputs /*inputs*/) const {
 }
 
 ModelKeys race_keys() {
-  ModelKeys race{.keys = ConstantsSpec::keys(),
-                 .real_keys = {"spacing", "spread", "energy", "obstacle"},
+  ModelKeys race{.real_keys = {"spacing", "spread", "energy", "obstacle"},
                  .constants = ConstantsSpec::defaults()};
+  for (const auto& [key, usual] : race.constants) race.keys.push_back(key);
   race.keys.insert(race.keys.end(), {"keys", "phase", "driver", "band"});
   return race;
 }

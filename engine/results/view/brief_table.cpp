@@ -16,8 +16,8 @@ enum class ColumnRank : std::uint8_t { kAlways, kCheck, kMetric, kTwin };
 
 /// "50.8% 49.2%", for the seats in play. Simulated chances share their largest error.
 std::string by_seat(const Page& page, const ResultField& wins, Row row) {
-  const CellText text(page.sheet(), wins);
-  const ResultField* errors = page.sheet().find(wins.name + "_se");
+  const CellText text(page.table(), wins);
+  const ResultField* errors = page.table().find(wins.name + "_se");
   std::size_t seats = wins.width;
   while (seats > 1 && text(row, seats - 1) == "0") --seats;
   std::string cell;
@@ -41,14 +41,14 @@ std::vector<TextColumn> brief_columns(const Page& page, const ResultField& field
 }
 
 std::multimap<ColumnRank, const ResultField*> ranked_fields(const Page& page) {
-  const ResultTable& sheet = page.sheet();
+  const ResultTable& table = page.table();
   std::multimap<ColumnRank, const ResultField*> ranked;
-  for (const ResultField& field : sheet.fields()) {
-    if (CellText::is_companion(sheet, field) || !page.says_something(field)) continue;
+  for (const ResultField& field : table.fields()) {
+    if (CellText::is_companion(table, field) || !page.says_something(field)) continue;
     ColumnRank rank = field.array == nullptr || field.name == "status" ? ColumnRank::kAlways
                                                                        : ColumnRank::kMetric;
-    if (sheet.exact_twin(field) != nullptr) {
-      const bool checks = sheet.find("sim_mean") != nullptr ? field.name == "sim_mean"
+    if (table.exact_twin(field) != nullptr) {
+      const bool checks = table.find("sim_mean") != nullptr ? field.name == "sim_mean"
                                                             : !ranked.contains(ColumnRank::kCheck);
       rank = checks ? ColumnRank::kCheck : ColumnRank::kTwin;
     }
@@ -60,7 +60,7 @@ std::multimap<ColumnRank, const ResultField*> ranked_fields(const Page& page) {
 }  // namespace
 
 BriefTable brief_table(const Page& page, std::size_t room) {
-  BriefTable table;
+  BriefTable brief;
   std::map<std::size_t, std::vector<TextColumn>> chosen;  // By place in the row.
   std::size_t used = 0;
   bool has_metric = false;
@@ -69,7 +69,7 @@ BriefTable brief_table(const Page& page, std::size_t room) {
     const bool is_needed =
         rank < ColumnRank::kMetric || (rank == ColumnRank::kMetric && !has_metric);
     if (!is_needed && used + width_of(columns) > room + 2) {
-      table.left_out.push_back(field->name);
+      brief.left_out.push_back(field->name);
       continue;
     }
     has_metric = has_metric || rank == ColumnRank::kMetric;
@@ -78,8 +78,8 @@ BriefTable brief_table(const Page& page, std::size_t room) {
   }
   std::vector<TextColumn> columns;
   for (const auto& entry : chosen) std::ranges::copy(entry.second, std::back_inserter(columns));
-  table.text = lined_up(columns);
-  return table;
+  brief.text = lined_up(columns);
+  return brief;
 }
 
 }  // namespace oddsmith

@@ -32,15 +32,15 @@ std::string never_seen(double bound) {
 
 }  // namespace
 
-CellText::CellText(const ResultTable& sheet, const ResultField& field)
+CellText::CellText(const ResultTable& table, const ResultField& field)
     : field_(&field),
-      error_(of_kind(sheet.find(field.name + "_se"), kStandardErrorKind)),
-      low_(of_kind(sheet.find(field.name + "_low"), kLimitKind)),
-      high_(of_kind(sheet.find(field.name + "_high"), kLimitKind)) {
+      error_(of_kind(table.find(field.name + "_se"), kStandardErrorKind)),
+      low_(of_kind(table.find(field.name + "_low"), kLimitKind)),
+      high_(of_kind(table.find(field.name + "_high"), kLimitKind)) {
   if (field.is_simulated() && of_kind(&field, kChanceKind) != nullptr) {
-    games_ = sheet.find("sim_games");
-    exact_ = sheet.exact_twin(field);
-    if (field.is_by_seat()) players_ = sheet.find("players");
+    games_ = table.find("sim_games");
+    exact_ = table.exact_twin(field);
+    if (field.is_by_seat()) players_ = table.find("players");
   }
 }
 
@@ -75,10 +75,10 @@ std::vector<std::string> CellText::companions(const std::string& name) {
   return {name + "_se", name + "_low", name + "_high", "sim_games"};
 }
 
-bool CellText::is_companion(const ResultTable& sheet, const ResultField& field) {
+bool CellText::is_companion(const ResultTable& table, const ResultField& field) {
   return (of_kind(&field, kStandardErrorKind) != nullptr ||
           of_kind(&field, kLimitKind) != nullptr) &&
-         sheet.find(field.name.substr(0, field.name.rfind('_'))) != nullptr;
+         table.find(field.name.substr(0, field.name.rfind('_'))) != nullptr;
 }
 
 }  // namespace oddsmith

@@ -8,14 +8,14 @@ namespace oddsmith {
 /// interval, and an event that was never seen with its bound.
 class CellText {
  public:
-  CellText(const ResultTable& sheet, const ResultField& field);
+  CellText(const ResultTable& table, const ResultField& field);
 
   std::string operator()(Row row, std::size_t cell) const;
 
   /// The names of the variables that go with a simulated `name`, whether or not the file has them.
   static std::vector<std::string> companions(const std::string& name);
-  /// Whether `field` is shown within the cells of another field of `sheet`.
-  static bool is_companion(const ResultTable& sheet, const ResultField& field);
+  /// Whether `field` is shown within the cells of another field of `table`.
+  static bool is_companion(const ResultTable& table, const ResultField& field);
 
  private:
   const ResultField* field_;

@@ -16,9 +16,9 @@ namespace {
 /// Gathers text, and prints it in large pieces.
 class DataPrinter : public Printer {
  protected:
-  explicit DataPrinter(const ResultTable& sheet) : sheet_(sheet) {}
+  explicit DataPrinter(const ResultTable& table) : table_(table) {}
 
-  const std::vector<ResultField>& fields() const { return sheet_.fields(); }
+  const std::vector<ResultField>& fields() const { return table_.fields(); }
   void put(std::string_view text) {
     text_ += text;
     if (text_.size() >= 1 << 16) flush();
@@ -42,7 +42,7 @@ class DataPrinter : public Printer {
   virtual std::string_view missing() const = 0;
 
  private:
-  const ResultTable& sheet_;
+  const ResultTable& table_;
   std::string text_;
 };
 
@@ -52,7 +52,7 @@ bool is_ascii(std::string_view text) {
 
 class CsvPrinter : public DataPrinter {
  public:
-  explicit CsvPrinter(const ResultTable& sheet) : DataPrinter(sheet) {
+  explicit CsvPrinter(const ResultTable& table) : DataPrinter(table) {
     std::string header;
     bool ascii = true;
     for (const ResultField& field : fields()) {
@@ -96,7 +96,7 @@ class CsvPrinter : public DataPrinter {
 
 class JsonPrinter : public DataPrinter {
  public:
-  explicit JsonPrinter(const ResultTable& sheet) : DataPrinter(sheet) { put("["); }
+  explicit JsonPrinter(const ResultTable& table) : DataPrinter(table) { put("["); }
 
   void add(Row row) override {
     put(std::exchange(has_rows_, true) ? ",\n{" : "\n{");
@@ -153,12 +153,12 @@ class JsonPrinter : public DataPrinter {
 
 }  // namespace
 
-std::unique_ptr<Printer> csv_printer(const ResultTable& sheet) {
-  return std::make_unique<CsvPrinter>(sheet);
+std::unique_ptr<Printer> csv_printer(const ResultTable& table) {
+  return std::make_unique<CsvPrinter>(table);
 }
 
-std::unique_ptr<Printer> json_printer(const ResultTable& sheet) {
-  return std::make_unique<JsonPrinter>(sheet);
+std::unique_ptr<Printer> json_printer(const ResultTable& table) {
+  return std::make_unique<JsonPrinter>(table);
 }
 
 void print_out(std::string_view text) {

@@ -17,14 +17,14 @@ constexpr std::uint64_t kBriefRows = 12;
 constexpr std::uint64_t kMostRowsInFull = 20;
 constexpr std::size_t kBriefWidth = 100;
 
-/// A sheet with what tells the points apart.
-ResultTable sheet_of_points(const ResultReader& reader) {
-  ResultTable sheet(reader);
-  for (const StoredAxis& axis : reader.axes()) sheet.add(axis.name);
+/// A table with what tells the points apart.
+ResultTable table_of_points(const ResultReader& reader) {
+  ResultTable table(reader);
+  for (const StoredAxis& axis : reader.axes()) table.add(axis.name);
   for (const StoredArray& array : reader.arrays()) {
-    if (array.kind == kInputKind) sheet.add(array.name);
+    if (array.kind == kInputKind) table.add(array.name);
   }
-  return sheet;
+  return table;
 }
 
 /// The longest series that a table shows. A lone point gives each number a line, and has room for
@@ -37,13 +37,13 @@ std::uint64_t longest_series(const ResultReader& reader) {
 }
 
 /// Adds what a table has room for, and returns the series that it has not.
-std::vector<std::string> add_usual_columns(const ResultReader& reader, ResultTable& sheet) {
+std::vector<std::string> add_usual_columns(const ResultReader& reader, ResultTable& table) {
   const std::uint64_t widest = longest_series(reader);
   std::vector<std::string> left_out;
   for (const StoredArray& array : reader.arrays()) {
     if (array.name == "solver" || array.name == "error") continue;
     if (array.width <= widest) {
-      sheet.add(array.name);
+      table.add(array.name);
     } else if (array.kind != kStandardErrorKind && array.kind != kLimitKind) {
       left_out.push_back(array.name);
     }
@@ -51,20 +51,20 @@ std::vector<std::string> add_usual_columns(const ResultReader& reader, ResultTab
   return left_out;
 }
 
-void add_chosen_columns(const View& view, ResultTable& sheet) {
+void add_chosen_columns(const View& view, ResultTable& table) {
   std::vector<std::string> companions;
   for (const std::string& column : view.columns) {
-    const std::string name = sheet.resolve(column);
+    const std::string name = table.resolve(column);
     if (name.empty()) {
       throw InputError(Location::of("--columns"), "this result has no metric {}; {}",
-                       ticked(column), suggestion(column, sheet.known_names()));
+                       ticked(column), suggestion(column, table.known_names()));
     }
-    sheet.add(name);
+    table.add(name);
     std::ranges::copy(CellText::companions(name), std::back_inserter(companions));
   }
   if (view.format != "table") return;
   for (const std::string& name : companions) {
-    if (sheet.resolve(name) == name) sheet.add(name);
+    if (table.resolve(name) == name) table.add(name);
   }
 }
 
@@ -82,62 +82,62 @@ void say_how_to_read(bool has_errors, bool has_intervals) {
   if (!signs.empty()) say(fmt::format("In simulated values, {}.", join(signs, ", and ")));
 }
 
-bool has_kind(const ResultTable& sheet, std::string_view kind) {
-  return std::ranges::any_of(sheet.fields(), [&](const ResultField& field) {
+bool has_kind(const ResultTable& table, std::string_view kind) {
+  return std::ranges::any_of(table.fields(), [&](const ResultField& field) {
     return field.array != nullptr && field.array->kind == kind;
   });
 }
 
 /// Whether some simulated or exact value is shown with its limits, having no standard error.
-bool has_ranges(const ResultTable& sheet, bool simulated) {
-  return std::ranges::any_of(sheet.fields(), [&](const ResultField& field) {
-    const ResultField* low = sheet.find(field.name + "_low");
+bool has_ranges(const ResultTable& table, bool simulated) {
+  return std::ranges::any_of(table.fields(), [&](const ResultField& field) {
+    const ResultField* low = table.find(field.name + "_low");
     return low != nullptr && low->array != nullptr && low->array->kind == kLimitKind &&
-           field.is_simulated() == simulated && sheet.find(field.name + "_se") == nullptr;
+           field.is_simulated() == simulated && table.find(field.name + "_se") == nullptr;
   });
 }
 
 void print_rows(const ResultReader& reader, const std::filesystem::path& path, const View& view) {
   const Selection selection(reader, view.query, view.stop);
-  ResultTable sheet = sheet_of_points(reader);
+  ResultTable table = table_of_points(reader);
   const bool is_table = view.format == "table";
   std::vector<std::string> too_long;
   if (!view.columns.empty()) {
-    add_chosen_columns(view, sheet);
+    add_chosen_columns(view, table);
   } else if (is_table) {
-    too_long = add_usual_columns(reader, sheet);
+    too_long = add_usual_columns(reader, table);
   } else {
-    for (const StoredArray& array : reader.arrays()) sheet.add(array.name);
+    for (const StoredArray& array : reader.arrays()) table.add(array.name);
   }
-  const std::unique_ptr<Printer> printer = is_table ? table_printer(sheet, view.columns)
-                                           : view.format == "csv" ? csv_printer(sheet)
-                                                                  : json_printer(sheet);
-  const std::uint64_t shown = selection.visit(sheet, [&](Row row) { printer->add(row); });
+  const std::unique_ptr<Printer> printer = is_table ? table_printer(table, view.columns)
+                                           : view.format == "csv" ? csv_printer(table)
+                                                                  : json_printer(table);
+  const std::uint64_t shown = selection.visit(table, [&](Row row) { printer->add(row); });
   printer->finish();
   if (view.quiet) return;
   if (shown == 0) return say("No point matches.");
-  if (is_table) say_how_to_read(has_kind(sheet, kStandardErrorKind), has_ranges(sheet, true));
-  if (is_table && has_ranges(sheet, false)) say("A range after an exact quantile bounds it.");
+  if (is_table) say_how_to_read(has_kind(table, kStandardErrorKind), has_ranges(table, true));
+  if (is_table && has_ranges(table, false)) say("A range after an exact quantile bounds it.");
   say_too_long(too_long, path);
 }
 
 void print_briefly(const ResultReader& reader, const std::filesystem::path& path, bool quiet) {
   const std::uint64_t points = reader.points();
   const std::uint64_t rows = points <= kMostRowsInFull ? points : kBriefRows;
-  ResultTable sheet = sheet_of_points(reader);
-  const std::vector<std::string> too_long = add_usual_columns(reader, sheet);
-  Page page(sheet);
-  Selection(reader, {.top = rows}, {}).visit(sheet, [&](Row row) { page.add(row); });
-  const BriefTable table = brief_table(page, terminal_width(stdout).value_or(kBriefWidth));
-  print_out(table.text);
+  ResultTable table = table_of_points(reader);
+  const std::vector<std::string> too_long = add_usual_columns(reader, table);
+  Page page(table);
+  Selection(reader, {.top = rows}, {}).visit(table, [&](Row row) { page.add(row); });
+  const BriefTable brief = brief_table(page, terminal_width(stdout).value_or(kBriefWidth));
+  print_out(brief.text);
   if (quiet) return;
   const auto shows = [&](std::string_view sign) {
-    return table.text.find(sign) != std::string::npos;
+    return brief.text.find(sign) != std::string::npos;
   };
-  say_how_to_read(shows(" ± "), has_ranges(sheet, true) && shows(" to "));
+  say_how_to_read(shows(" ± "), has_ranges(table, true) && shows(" to "));
   std::vector<std::string> more;
   if (rows < points) more.push_back(counted(points - rows, "more point"));
-  if (!table.left_out.empty()) more.push_back(counted(table.left_out.size(), "more metric"));
+  if (!brief.left_out.empty()) more.push_back(counted(brief.left_out.size(), "more metric"));
   if (!more.empty()) {
     say(fmt::format("{}: oddsmith show {}", join(more, " and "), shell_word(path.string())));
   }

@@ -15,7 +15,7 @@ void Page::add(Row row) {
 
 bool Page::says_something(const ResultField& field) const {
   const bool is_mostly_zero = field.name == "status" || field.name == "sim_cut_off";
-  const bool is_mostly_alike = field.name == "sim_games" && sheet_->points() > 1;
+  const bool is_mostly_alike = field.name == "sim_games" && table_->points() > 1;
   if (!is_mostly_zero && !is_mostly_alike) return true;
   double usual = is_mostly_zero ? 0 : row(0)[field.offset];
   for (std::size_t i = 0; i < rows_; ++i) {
@@ -27,7 +27,7 @@ bool Page::says_something(const ResultField& field) const {
 }
 
 std::vector<TextColumn> Page::columns_of(const ResultField& field) const {
-  const CellText text(*sheet_, field);
+  const CellText text(*table_, field);
   std::vector<TextColumn> columns(field.width);
   for (std::size_t cell = 0; cell < field.width; ++cell) {
     columns[cell].push_back(field.cell_name(cell));

@@ -7,16 +7,16 @@ namespace oddsmith {
 /// One column of a table for people: its header, then its cells.
 using TextColumn = std::vector<std::string>;
 
-/// Rows of a sheet that are lined up together.
+/// Rows of a ResultTable that are lined up together.
 class Page {
  public:
-  /// `sheet` outlives the page.
-  explicit Page(const ResultTable& sheet) : sheet_(&sheet) {}
+  /// `table` outlives the page.
+  explicit Page(const ResultTable& table) : table_(&table) {}
 
   void add(Row row);
-  const ResultTable& sheet() const { return *sheet_; }
+  const ResultTable& table() const { return *table_; }
   std::size_t rows() const { return rows_; }
-  Row row(std::size_t i) const { return Row(cells_).subspan(i * sheet_->width(), sheet_->width()); }
+  Row row(std::size_t i) const { return Row(cells_).subspan(i * table_->width(), table_->width()); }
 
   /// False for what would tell a reader nothing, such as a status that is always `ok`.
   bool says_something(const ResultField& field) const;
@@ -24,7 +24,7 @@ class Page {
   std::vector<TextColumn> columns_of(const ResultField& field) const;
 
  private:
-  const ResultTable* sheet_;
+  const ResultTable* table_;
   std::vector<double> cells_;
   std::size_t rows_ = 0;
 };

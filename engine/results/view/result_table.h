@@ -33,7 +33,7 @@ struct ResultField {
 /// A result file seen as a table, with a row for each point and the fields that were asked for.
 class ResultTable {
  public:
-  /// `reader` outlives the sheet.
+  /// `reader` outlives the table.
   explicit ResultTable(const ResultReader& reader) : reader_(&reader) {}
 
   /// Every name that `add` takes: the axes, then the variables.
@@ -46,7 +46,7 @@ class ResultTable {
 
   const std::vector<ResultField>& fields() const { return fields_; }
   const ResultField* find(std::string_view name) const;
-  /// `mean` for `sim_mean`, if the sheet has it; else null.
+  /// `mean` for `sim_mean`, if the table has it; else null.
   const ResultField* exact_twin(const ResultField& field) const;
   std::size_t width() const { return width_; }
   std::uint64_t points() const { return reader_->points(); }

@@ -25,13 +25,13 @@ Selection::Selection(const ResultReader& reader, const RowFilter& query, std::st
   if (query.sort) sort_ = table_formula(*query.sort, keys_, "--sort");
 }
 
-std::uint64_t Selection::visit(const ResultTable& sheet,
+std::uint64_t Selection::visit(const ResultTable& table,
                                const std::function<void(Row)>& visit_row) const {
   std::uint64_t shown = 0;
   if (!sort_ && !reverse_) {
     scan([&](std::vector<Ranked>& page) {
       page.resize(std::min<std::uint64_t>(page.size(), top_ - shown));
-      fetch(sheet, page, visit_row);
+      fetch(table, page, visit_row);
       return (shown += page.size()) < top_;
     });
     return shown;
@@ -39,7 +39,7 @@ std::uint64_t Selection::visit(const ResultTable& sheet,
   for (std::optional<Ranked> last; shown < top_;) {
     const std::size_t wanted = std::min<std::uint64_t>(top_ - shown, kRanksAPass);
     const std::vector<Ranked> best = best_after(last, wanted);
-    fetch(sheet, best, visit_row);
+    fetch(table, best, visit_row);
     shown += best.size();
     if (best.size() < wanted) break;
     last = best.back();
@@ -89,9 +89,9 @@ std::vector<Selection::Ranked> Selection::best_after(const std::optional<Ranked>
   return best;
 }
 
-void Selection::fetch(const ResultTable& sheet, std::span<const Ranked> chosen,
+void Selection::fetch(const ResultTable& table, std::span<const Ranked> chosen,
                       const std::function<void(Row)>& visit_row) const {
-  const std::size_t width = sheet.width();
+  const std::size_t width = table.width();
   std::vector<double> cells;
   while (!chosen.empty()) {
     throw_if_stopped(stop_);
@@ -103,7 +103,7 @@ void Selection::fetch(const ResultTable& sheet, std::span<const Ranked> chosen,
     std::vector<std::uint64_t> points(count);
     for (std::size_t i = 0; i < count; ++i) points[i] = chosen[places[i]].point;
     cells.resize(count * width);
-    sheet.visit(points, [&](std::size_t i, Row row) {
+    table.visit(points, [&](std::size_t i, Row row) {
       std::ranges::copy(row, cells.data() + places[i] * width);
     });
     for (std::size_t i = 0; i < count; ++i) visit_row(Row(cells).subspan(i * width, width));

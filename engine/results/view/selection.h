@@ -22,8 +22,8 @@ class Selection {
   /// Throws InputError if an expression of `query` is wrong. `reader` outlives the selection.
   Selection(const ResultReader& reader, const RowFilter& query, std::stop_token stop);
 
-  /// Visits the chosen rows of `sheet` in order, and returns how many there were.
-  std::uint64_t visit(const ResultTable& sheet, const std::function<void(Row)>& visit_row) const;
+  /// Visits the chosen rows of `table` in order, and returns how many there were.
+  std::uint64_t visit(const ResultTable& table, const std::function<void(Row)>& visit_row) const;
 
  private:
   /// A point, and what it is sorted by.
@@ -37,7 +37,7 @@ class Selection {
   /// Calls `take` with the matching points of one page after another, until it returns false.
   void scan(const std::function<bool(std::vector<Ranked>&)>& take) const;
   std::vector<Ranked> best_after(const std::optional<Ranked>& last, std::size_t count) const;
-  void fetch(const ResultTable& sheet, std::span<const Ranked> chosen,
+  void fetch(const ResultTable& table, std::span<const Ranked> chosen,
              const std::function<void(Row)>& visit_row) const;
 
   ResultTable keys_;

@@ -31,8 +31,8 @@ std::string folded(std::span<const TextColumn> columns, std::size_t axes, std::s
 
 class TablePrinter : public Printer {
  public:
-  TablePrinter(const ResultTable& sheet, std::vector<std::string> asked_for)
-      : sheet_(sheet), page_(sheet), asked_for_(std::move(asked_for)) {}
+  TablePrinter(const ResultTable& table, std::vector<std::string> asked_for)
+      : table_(table), page_(table), asked_for_(std::move(asked_for)) {}
 
   void add(Row row) override {
     page_.add(row);
@@ -42,20 +42,20 @@ class TablePrinter : public Printer {
   void finish() override {
     if (page_.rows() == 0) return;
     if (std::exchange(has_printed_, true)) print_out("\n");
-    print_out(sheet_.points() == 1 ? one_point() : many_points());
-    page_ = Page(sheet_);
+    print_out(table_.points() == 1 ? one_point() : many_points());
+    page_ = Page(table_);
   }
 
  private:
   bool is_shown(const ResultField& field) const {
-    return !CellText::is_companion(sheet_, field) &&
+    return !CellText::is_companion(table_, field) &&
            (page_.says_something(field) || std::ranges::count(asked_for_, field.name) > 0);
   }
 
   std::string many_points() const {
     std::vector<TextColumn> columns;
     std::size_t axes = 0;
-    for (const ResultField& field : sheet_.fields()) {
+    for (const ResultField& field : table_.fields()) {
       if (!is_shown(field)) continue;
       axes += field.array == nullptr;
       std::ranges::move(page_.columns_of(field), std::back_inserter(columns));
@@ -66,15 +66,15 @@ class TablePrinter : public Printer {
 
   /// A line for each number, with its simulated twin beside it.
   std::string one_point() const {
-    const auto twin_of = [&](const ResultField& field) { return sheet_.find("sim_" + field.name); };
-    const bool both = std::ranges::any_of(sheet_.fields(), twin_of);
+    const auto twin_of = [&](const ResultField& field) { return table_.find("sim_" + field.name); };
+    const bool both = std::ranges::any_of(table_.fields(), twin_of);
     std::vector<std::vector<std::string>> lines{
         {"metric", both ? "exact" : "value", "simulated", "meaning"}};
     std::string heading;
     const Row row = page_.row(0);
-    for (const ResultField& field : sheet_.fields()) {
-      if (!is_shown(field) || sheet_.exact_twin(field) != nullptr) continue;
-      const CellText text(sheet_, field);
+    for (const ResultField& field : table_.fields()) {
+      if (!is_shown(field) || table_.exact_twin(field) != nullptr) continue;
+      const CellText text(table_, field);
       if (field.array == nullptr) {
         heading += printable(field.name + " = " + text(row, 0)) + "\n";
         continue;
@@ -82,7 +82,7 @@ class TablePrinter : public Printer {
       const ResultField* twin = twin_of(field);
       for (std::size_t cell = 0; cell < field.width; ++cell) {
         lines.push_back({field.cell_name(cell), text(row, cell),
-                         twin != nullptr ? CellText(sheet_, *twin)(row, cell) : "",
+                         twin != nullptr ? CellText(table_, *twin)(row, cell) : "",
                          cell == 0 ? field.array->meaning : ""});
         if (both && field.is_simulated()) std::swap(lines.back()[1], lines.back()[2]);
       }
@@ -93,7 +93,7 @@ class TablePrinter : public Printer {
     return lines.size() > 1 ? heading + aligned_table(lines) : heading;
   }
 
-  const ResultTable& sheet_;
+  const ResultTable& table_;
   Page page_;
   std::vector<std::string> asked_for_;
   bool has_printed_ = false;
@@ -101,9 +101,9 @@ class TablePrinter : public Printer {
 
 }  // namespace
 
-std::unique_ptr<Printer> table_printer(const ResultTable& sheet,
+std::unique_ptr<Printer> table_printer(const ResultTable& table,
                                        std::vector<std::string> asked_for) {
-  return std::make_unique<TablePrinter>(sheet, std::move(asked_for));
+  return std::make_unique<TablePrinter>(table, std::move(asked_for));
 }
 
 }  // namespace oddsmith

@@ -5,7 +5,7 @@
 
 namespace oddsmith {
 
-/// The result file of `job`, which outlives the layout. Throws InputError if no file can hold it.
+/// The result file of `study`, which outlives the layout. Throws InputError if no file can hold it.
 Layout layout_of(const Study& study);
 
 }  // namespace oddsmith

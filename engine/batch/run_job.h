@@ -11,7 +11,7 @@ enum class RunOutcome : std::uint8_t {
   kWorkMissing      ///< The parts cannot be merged yet.
 };
 
-/// Does what is left of `job`, or of one shard of it, on the threads of the present arena.
+/// Does what is left of `study`, or of one shard of it, on the threads of the present arena.
 /// Throws InputError if every point is invalid or the output belongs to another job. After Stopped
 /// or a Failure, the finished work is in the parts folder and the output is as it was.
 RunOutcome run_job(const Study& study, const RunOptions& options);

@@ -19,7 +19,7 @@ struct Progress {
   double resumed = 0;       ///< Done before this run began.
   double done = 0;          ///< Since then.
   std::uint64_t games = 0;  ///< Played since then.
-  std::string large_point;  ///< How far the exact work on one has come, if there is one in hand.
+  std::string large_point;  ///< The progress of the exact solve of a large point, or empty.
 };
 
 struct RunOptions {

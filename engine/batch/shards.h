@@ -12,7 +12,7 @@
 
 namespace oddsmith {
 
-/// Freezes `job` in the parts folder of `options.output`, to be run as `shards` shards. Returns
+/// Freezes `study` in the parts folder of `options.output`, to be run as `shards` shards. Returns
 /// those that have work left, or nothing if the output already is the job's result. Shards may be
 /// running. Throws as `run_job` does before it starts.
 std::optional<std::vector<std::uint64_t>> prepare_shards(const Study& study, std::uint64_t shards,

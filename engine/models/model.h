@@ -71,7 +71,8 @@ struct ModelKeys {
   std::vector<std::pair<std::string_view, double>> constants;
   /// Takes the jumps out of `model`, so that `tune` can give it others. Null if the kind has none.
   JumpLayout (*take_jumps)(Value& model, Scope& scope) = nullptr;
-  /// Null if the kind has none. It refuses nothing, since the model may not be complete yet.
+  /// Lists the parameters that `model` declares. It refuses nothing, since the model may not be
+  /// complete yet. Null if the kind has none.
   std::vector<OwnParameter> (*parameters)(const Value& model, Scope& scope) = nullptr;
 };
 

@@ -94,7 +94,7 @@ struct Explanation {
   bool endless = false;  ///< The model has no ending.
   std::string unit;      ///< Of a length, in the plural.
   std::string subject;   ///< What the bare metrics describe, if that is no length.
-  std::string turn;      ///< The user's word for one.
+  std::string turn;      ///< The user's word for a turn.
   std::optional<double> seconds_per_turn;
   std::optional<Lead> lead;  ///< Set for a report. `distribution` is then of its total.
   std::vector<Figure> metrics;

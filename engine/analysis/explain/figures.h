@@ -5,7 +5,7 @@
 
 namespace oddsmith::explain {
 
-/// The config's limit, or less for a simulated progression.
+/// `analysis.max_states`, or less if the config simulates metrics that are read turn by turn.
 std::size_t states_worth_exploring(const Study& study);
 
 /// Adds the status, the metrics and the distribution of the length at one point, and the

@@ -15,7 +15,7 @@ struct Lead {
   std::string subject;  ///< In words: "gems if won".
   bool is_length = false;
   bool is_whole = false;
-  bool is_binned = false;  ///< Whether its distribution is by spans.
+  bool is_binned = false;  ///< Whether its distribution is shown in bins.
 
   bool has_total() const { return !counter.empty(); }
 };

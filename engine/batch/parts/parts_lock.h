@@ -16,8 +16,9 @@ class PartsLock {
  public:
   static constexpr Interval kEveryClaim{0, std::uint64_t{1} << 40};
 
-  /// Creates the folder if need be, shuts its door to others, and takes `claims`, which may be
-  /// empty. Throws Failure if another process holds one of them for two seconds.
+  /// Creates the folder if need be and takes `claims`, which may be empty. It also takes the
+  /// *door*, a lock that keeps other processes waiting here until `open_door`. Throws Failure if
+  /// another process holds one of them for two seconds.
   PartsLock(const PartsFolder& folder, Interval claims, const std::stop_token& stop);
 
   /// Whether no other process holds any claim.

@@ -14,7 +14,7 @@
 
 namespace oddsmith::table {
 
-/// Keys that a layout with `lists_drops` has, and the one that its `columns` may name besides.
+/// A layout with `lists_drops` has the first two keys. The config's `columns` may name the third.
 inline constexpr std::string_view kNameKey = "name";
 inline constexpr std::string_view kTableKey = "table";
 inline constexpr std::string_view kNoDropKey = "nothing";

@@ -12,7 +12,7 @@ struct GraphSize {
   double states = 1;
   double work = 0;            ///< The outcomes of steps that exploring visits.
   double collections = 1;     ///< The states between turns.
-  double work_of_a_turn = 0;  ///< If it is one edge.
+  double work_of_a_turn = 0;  ///< The outcomes visited from one state, if an edge is a turn.
 
   double whole_turn_work() const { return collections * work_of_a_turn; }
 };

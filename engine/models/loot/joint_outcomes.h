@@ -41,7 +41,7 @@ class JointOutcomes {
   Summary sum(Summary a, Summary b);
   Summary product(const Summary& a, const Summary& b);
 
-  /// If not, an outcome with several kinds throws TooLarge.
+  /// While this is off, an outcome that gives several kinds throws TooLarge.
   void allow_several_kinds(bool allowed) { allows_several_kinds_ = allowed; }
 
  private:

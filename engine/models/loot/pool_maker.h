@@ -20,7 +20,7 @@ struct Offer {
 /// How the offers of one call are drawn in a turn.
 struct DrawRule {
   std::int64_t draws = 1;
-  bool distinct = false;  ///< Never with one draw.
+  bool distinct = false;  ///< No kind drops twice in a turn. False if there is only one draw.
 };
 
 /// Sorts offers into classes and pools. No kind may be offered twice.
@@ -35,7 +35,7 @@ class PoolMaker {
   void add_joint(Pool pool) { pools_.push_back(std::move(pool)); }
   void add_repeated(RepeatedPools part) { repeated_.push_back(std::move(part)); }
 
-  /// It is hopeless unless the pools hold all of the `wanted_kinds`.
+  /// The collection is `hopeless` unless the pools hold all of the `wanted_kinds`.
   Collection finish(std::int64_t wanted_kinds);
 
  private:

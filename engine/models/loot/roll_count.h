@@ -15,8 +15,9 @@ struct RollCount {
   std::int64_t fewest = 0;
 };
 
-/// What playing `node` so many times comes to, if that is a random number of plays of one node
-/// below it: through repetitions, and through choices between one branch and nothing.
+/// Rewrites `times` plays of `node` as a random number of plays of one node below it, by following
+/// repetitions and choices between one branch and nothing. Empty if that number is not random, or
+/// `times` is too large.
 std::optional<RollCount> random_rolls_of(const DropTree& tree, NodeId node, std::int64_t times);
 
 }  // namespace oddsmith::loot

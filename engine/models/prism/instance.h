@@ -10,7 +10,7 @@ struct BoundVariable {
   std::string name;
   StateExpr read;
   double low = 0, high = 0;  ///< May be infinite.
-  std::size_t module = 0;    ///< Beyond the modules for a global.
+  std::size_t module = 0;    ///< Its position. For a global, the number of modules.
 };
 
 /// Commands that move together: one of each module that has the action, or one that has none.

@@ -7,7 +7,7 @@
 
 namespace oddsmith {
 
-/// The error of which an invalid point's reason is the message, with `remark` added.
+/// Turns an invalid point's reason, `location: cause`, back into an error, and appends `remark`.
 inline InputError error_from_reason(const std::string& reason, std::string_view remark = "") {
   const std::size_t colon = std::min(reason.find(": "), reason.size());
   return {Location::of(reason.substr(0, colon)), "{}{}",

@@ -11,13 +11,13 @@ namespace oddsmith::distribution {
 /// Whether the metric is the least or the greatest total, as p0 and p100 are.
 bool is_extreme(const Metric& metric);
 
-/// Of those two.
+/// Whether such a metric is the greatest total.
 bool is_greatest(const Metric& metric);
 
 /// Whether `read` answers it.
 bool is_read_off(const Metric& metric);
 
-/// Adds to the inquiry's needs what `read` takes for the first of `seats` to end.
+/// Adds to the query's needs what `read` takes for the first of `seats` to end.
 void add_needs(const Metric& metric, std::size_t seats, DistributionQuery& asked);
 
 /// Answers a mode, a quantile, `within_N`, `at_least_N`, `pmf` or `pmf_tail`. Throws TooLarge.

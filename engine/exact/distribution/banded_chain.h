@@ -15,10 +15,10 @@ class BandedChain {
   /// Whether the moves between live states are short enough.
   static bool suits(const AbsorptionProbabilities& absorption);
 
-  /// `prospects` outlives this.
+  /// `absorption` outlives this.
   explicit BandedChain(const AbsorptionProbabilities& absorption);
 
-  /// Fills the inquiry's curve until its needs are met, or the budget is seen to be too small.
+  /// Fills the query's curve until its needs are met, or the budget is seen to be too small.
   void follow(const Weights& point, DistributionQuery& asked) const;
 
  private:

@@ -14,11 +14,11 @@ namespace oddsmith::distribution {
 /// Answers the metrics of one counter for the points of a shape. Who wins belongs to the length.
 class CounterPlan {
  public:
-  /// `prospects` and the metrics outlive this.
+  /// `absorption` and the metrics outlive this.
   CounterPlan(AbsorptionProbabilities& absorption, std::size_t counter,
               std::span<const Metric* const> metrics);
 
-  /// The prospects have these weights.
+  /// `absorption` has been given these weights.
   void solve(const Weights& weights, std::span<const ResultRow> rows);
 
  private:

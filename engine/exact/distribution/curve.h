@@ -85,7 +85,7 @@ struct Needs {
 
   /// Whether the list is long enough for `listed` and `reach`, which keep tiny chances' digits.
   bool are_near_totals_in(const Curve& curve) const;
-  /// Once they are: the chance under which games need not be followed.
+  /// The chance under which games need not be followed, once `are_near_totals_in` holds.
   double floor_for(const Curve& curve) const;
   bool are_met_but_for_quantiles(const Curve& curve) const;
   bool are_met_by(const Curve& curve) const;

@@ -14,11 +14,11 @@ namespace oddsmith::distribution {
 /// The choice for a point rests on that point alone.
 class CurveFinder {
  public:
-  /// `prospects` outlives this. `weights` are those of any point of the shape.
+  /// `absorption` outlives this. `weights` are those of any point of the shape.
   CurveFinder(const AbsorptionProbabilities& absorption, const Weights& weights,
               std::size_t counter);
 
-  /// Settles each inquiry as far as the budgets allow, and hands it over with its curve sealed.
+  /// Settles each query as far as the budgets allow, and hands it over with its curve sealed.
   void find(const Weights& weights, std::span<DistributionQuery> queries,
             const std::function<void(const DistributionQuery&)>& take);
 

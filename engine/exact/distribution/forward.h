@@ -6,7 +6,7 @@
 
 namespace oddsmith::distribution {
 
-/// Fills the inquiry's curve from an empty `front`, until its needs are met, the front is spent,
+/// Fills the query's curve from an empty `front`, until its needs are met, the front is spent,
 /// or it comes to take more than `widest` work for each unit of the counter.
 void follow_forward(Front& front, const AbsorptionProbabilities& absorption, double widest,
                     DistributionQuery& asked);

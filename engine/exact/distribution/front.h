@@ -47,7 +47,7 @@ class Front {
   /// Forgets all games.
   void clear();
   void add(double total, Arrival arrival);
-  /// Starts every move of these states, moving or not.
+  /// Starts every move of these states, free ones too, whether or not they count as moving.
   void depart(double total, std::span<const Presence> presences) { send(total, presences, true); }
 
   /// The total that `advance` takes next: the lowest above the last, or else the lowest.

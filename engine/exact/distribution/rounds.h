@@ -44,7 +44,7 @@ class Rounds final : public Distribution {
   std::size_t seats_;
 };
 
-/// What one seat's `beyond` is where that of all seats is `chance`.
+/// The chance that one seat is still playing, given the `chance` that all `seats` are.
 double beyond_of_one_seat(double chance, std::size_t seats);
 
 }  // namespace oddsmith::distribution

@@ -35,7 +35,7 @@ Totals totals_of_round(const Totals& before, const Totals& after, const Totals& 
 /// turns and totals jointly.
 class SeatTotals {
  public:
-  /// `prospects` outlives this. `weights` are those of any point of the shape.
+  /// `absorption` outlives this. `weights` are those of any point of the shape.
   SeatTotals(const AbsorptionProbabilities& absorption, const Weights& weights,
              std::size_t counter);
 

@@ -20,7 +20,7 @@ struct Stencil {
     std::uint32_t to;
   };
 
-  /// Of the moves from `states`, which rise. There are some, and games go on in no others.
+  /// `states` lists, in rising order, all the states in which games go on. It is not empty.
   Stencil(const StateGraph& graph, const std::vector<StateId>& states);
 
   /// What a step of `count` states takes on average, with one term of one vector as 1.

@@ -28,14 +28,14 @@ struct ReductionTask {
 /// equations are then eliminated. Nothing is subtracted, and the memory is used again.
 class Reduction {
  public:
-  /// Returns false if the graph has too many anchors or states. It outlives the solves.
+  /// Returns false if the graph has too many anchors or states. `graph` outlives the solves.
   bool prepare(const StateGraph& graph);
 
   /// `gains` is by state, and `chances` by slot. Returns false if a pivot underflows, or if
   /// some state with a way in cannot end, even one out of the start's reach.
   bool solve(const double* chances, const double* gains);
 
-  /// Its x in the last solve. It is the start, or has an edge leading to it.
+  /// x(state) in the last solve. `state` must be the start, or have an edge leading to it.
   double value(StateId state) const;
   /// A bound on the relative error of every x, if the gains have one sign.
   double error() const;

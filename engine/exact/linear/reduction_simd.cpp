@@ -22,7 +22,7 @@ constexpr std::size_t kFirstAnchor = 2;
 constexpr std::size_t kPackWidth = 16;
 using P = Pack<kPackWidth>;
 
-/// PackedRows of `packs` packs each.
+/// Rows of `packs` packs each.
 struct PackedRows {
   double* numbers;
   std::size_t packs;

@@ -19,7 +19,7 @@ struct UnrolledElimination {
     std::uint32_t right;
   };
 
-  /// Whether the recipe would take no more than a few megabytes.
+  /// Whether unrolling would take no more than a few megabytes.
   static bool suits(const Schedule& schedule) { return schedule.roundings < 1e6; }
   explicit UnrolledElimination(const Schedule& schedule);
 

@@ -29,8 +29,8 @@ struct Sections {
   /// Whether a report sets these fields against those of the same point before a patch.
   bool is_compared = false;
   std::vector<std::string> notes;
-  /// Set if a game has no states, and its length is a time in seconds. It says why nothing has a
-  /// fraction.
+  /// Set if a game has no states, and its length is a time in seconds. The text says why there
+  /// are no exact fractions.
   std::optional<std::string> continuous;
   std::optional<Trace> trace;  ///< Unless the rules can give it.
 };

@@ -144,7 +144,7 @@ class Passes {
  public:
   Passes(const Course& course, const ExploreOptions& limits) : course_(course), limits_(limits) {}
 
-  /// LatticeResult that answer `metric`. Throws TooLarge.
+  /// The result that answers `metric`. Throws TooLarge.
   const LatticeResult& operator()(const Metric& metric) {
     if (metric.statistic == Statistic::kObserved) throw TooLarge("it has a condition");
     const Detail detail = detail_for(metric);

@@ -51,7 +51,7 @@ struct LaneRules {
 
   const Course& course;
   SafeBounds safe;
-  bool safe_covers_until = false;  ///< `until` does not hold within `calm`.
+  bool safe_covers_until = false;  ///< `until` does not hold within `safe`.
   bool deal_varies = false;
   bool spreads = false;
   bool keeps_band = false;

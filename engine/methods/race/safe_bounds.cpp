@@ -9,7 +9,7 @@ bool is_variable(const ExprNode& node, Variable variable) {
   return node.op == Op::kVariable && node.index == variable;
 }
 
-/// `calm` where `rising` is under `end`, if that is a variable or a multiple of one, as `km` is.
+/// `safe` where `rising` is under `end`, if that is a variable or a multiple of one, as `km` is.
 std::optional<SafeBounds> keep_under(SafeBounds safe, const ExprNode& rising, double end) {
   if (rising.op == Op::kVariable) {
     safe.ends[rising.index] = std::min(safe.ends[rising.index], end);

@@ -27,9 +27,9 @@ struct MoveTable {
   /// By face, then state: the next state. Empty if there are too many states.
   std::vector<ByteTable> bytes;
 
-  /// Where a move leads may hang only on the sum of its face and the number that the graph gave its
-  /// state, as on a board, unless the move stays. Then one table serves all faces. It is by that
-  /// sum and holds such numbers, all counted from the start's and modulo the table's size.
+  /// Set if, as on a board, a move that does not stay leads to a state that depends only on the sum
+  /// of its face and the graph's number for its own state. One table, by that sum, then serves all
+  /// faces. It holds the graph's numbers, counted from the start's and modulo the table's size.
   std::optional<ByteTable> landings;
   static constexpr std::uint8_t kFirstOutcome = 128;  ///< Among the landings.
   static constexpr std::uint8_t kStays = 255;

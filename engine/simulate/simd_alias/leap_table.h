@@ -22,7 +22,7 @@ inline constexpr std::uint64_t kOver = std::uint64_t{1} << 31;
 inline constexpr int kSlotShift = 32;
 }  // namespace leap
 
-/// A track on which each state has its own alias columns, so that a move takes two lookups.
+/// A graph in which each state has its own alias columns, so that a move takes two lookups.
 struct LeapTable {
   struct Counter {
     std::size_t number = 0;

@@ -16,7 +16,7 @@ namespace oddsmith::walk {
 /// Both begin a random number of turns late, so that no period of the game is in step with them.
 class LongRunSampler {
  public:
-  /// Plays some trial games to choose how long the games must be. `questions` outlives it.
+  /// Plays some trial games to choose how long the games must be. `query` outlives it.
   LongRunSampler(TokenMaker make_token, const Query& query, const SimulationOptions& options);
 
   /// Adds to the tally's readings, but counts no games in it.

@@ -21,7 +21,7 @@ class WorkBudget {
 
   void allow_error(double error) { error_ = error <= error_ || error_ != error_ ? error_ : error; }
   const std::stop_token& stop() const { return stop_; }
-  /// NaN if any was.
+  /// The largest error allowed so far, or NaN if one of them was NaN.
   double error() const { return error_; }
 
   /// What a logarithm or an exponential costs.

@@ -48,7 +48,7 @@ int tune_config(const Arguments& arguments) {
   const double seconds = arguments.amount("time-limit").value_or(kInfinity);
   const std::optional<fs::path> output = arguments.text("output");
   const tune::Problem problem = tune::read_problem(config_of(arguments), arguments.stop);
-  if (output) check_output(*output, arguments, problem.config);
+  if (output) check_output(*output, arguments, problem.reader.study().config());
 
   const tune::Tuning tuning =
       search_with_display(problem, {.seconds = seconds, .stop = arguments.stop}, arguments.quiet());

@@ -15,10 +15,58 @@ constexpr std::size_t kModelsKept = 64;
 
 }  // namespace
 
-ModelSweep::ModelSweep(Config config)
-    : config_(std::move(config)), family_(family_of(config_.section("model"))), grid_(read_grid()) {
+ModelSweep::ModelSweep(Config config, std::vector<Axis> more_axes)
+    : config_(std::move(config)),
+      game_{config_.section("model"), config_.section("params")},
+      family_(family_of(game_.model)),
+      grid_(read_grid(config_.section("sweep").items, std::move(more_axes))) {
   yield_keys_to_parameters();
+  check_axis_names(grid_, config_, family_);
   check_models();
+  check_axes_are_read(grid_, config_, family_, names_read_);
+  read_outside_model_.insert(names_read_.begin(), names_read_.end());
+  check_settings_are_read(config_, family_, read_outside_model_);
+  std::ranges::move(unread_parameter_warnings(config_, family_, read_outside_model_),
+                    std::back_inserter(notes_));
+}
+
+ModelSweep::ModelSweep(const ModelSweep& base, GameDefinition game, std::vector<Axis> axes)
+    : config_(base.config_),
+      game_(std::move(game)),
+      family_(base.family_),
+      grid_(read_grid({}, std::move(axes))) {
+  check_models();
+}
+
+SharedSweep ModelSweep::varied(GameDefinition game, std::vector<Axis> axes) const {
+  return SharedSweep(new ModelSweep(*this, std::move(game), std::move(axes)));
+}
+
+GameDefinition ModelSweep::game_at(std::uint64_t point) const {
+  GameDefinition game = game_;
+  const Points one = grid_.points(point, 1);
+  auto input = one.values.begin();
+  for (const Axis& axis : grid_.axes()) {
+    for (const Setting& setting : axis.settings) {
+      if (!setting.is_input()) continue;
+      const double number = *input++;
+      fix(game, setting.name,
+          setting.labels.empty() ? Value::of_number(number, axis.location)
+                                 : setting.labels[static_cast<std::size_t>(number)]);
+    }
+  }
+  for (const Value& value : grid_.settings(one.variants[0])) fix(game, value.key, value);
+  return game;
+}
+
+void ModelSweep::fix(GameDefinition& game, const std::string& name, const Value& value) const {
+  const bool is_key = std::ranges::count(family_.keys, name) > 0;
+  if (is_key) game.model.set(name, value);
+  // Expressions can read a swept number by its name even if it is a model key.
+  const bool is_read = value.type == Value::Type::kNumber &&
+                       (game.params.find(name) != nullptr || mentions(game.model, name) ||
+                        mentions(game.params, name) || mentions(config_.section("analysis"), name));
+  if (!is_key || is_read) game.params.set(name, value);
 }
 
 ReadModel ModelSweep::model(std::uint64_t variant) const {
@@ -26,31 +74,32 @@ ReadModel ModelSweep::model(std::uint64_t variant) const {
   return known != models_.end() ? known->second : read_model(variant).first;
 }
 
-Grid ModelSweep::read_grid() {
+Grid ModelSweep::read_grid(std::span<const Value> entries, std::vector<Axis> more_axes) {
   std::vector<std::string_view> keys(family_.keys.begin(), family_.keys.end());
   keys.emplace_back("kind");
-  config_.section("model").allow_only(keys);
+  game_.model.allow_only(keys);
 
   std::vector<std::string> swept;
-  for (const Value& entry : config_.section("sweep").items) swept.push_back(entry.key);
+  for (const Value& entry : entries) swept.push_back(entry.key);
+  for (const Axis& axis : more_axes) swept.push_back(axis.name);
   swept.resize(std::min(swept.size(), kMaxInputs));
-  Scope scope(config_.section("params"), swept, *config_.files);
+  Scope scope(game_.params, swept, *config_.files);
   analysis_ = read_analysis(config_.section("analysis"), scope);
   std::vector<Axis> axes;
-  for (const Value& entry : config_.section("sweep").items) {
+  for (const Value& entry : entries) {
     axes.push_back(is_sample_axis(entry) ? read_sample_axis(entry, scope)
                    : is_table_axis(entry)
                        ? read_table_axis(entry, settable_names(config_, family_, entry), scope)
                        : read_axis(entry, scope));
   }
+  std::ranges::move(more_axes, std::back_inserter(axes));
   notes_ = scope.notes();
   read_outside_model_ = scope.names_read();
   return {std::move(axes), analysis_.max_points};
 }
 
 std::pair<Value, Scope> ModelSweep::model_and_scope(std::uint64_t number) const {
-  Value model = config_.section("model");
-  Value params = config_.section("params");
+  auto [model, params] = game_;
   const auto is_model_key = [&](const std::string& name) {
     return std::ranges::count(family_.keys, name) > 0;
   };
@@ -78,6 +127,7 @@ void ModelSweep::make_parameter(std::string_view key) {
   if (value == nullptr || std::ranges::count(config_.set_parameters, key) == 0) return;
   config_.edit("params").set(key, *value);
   config_.edit("model").erase(key);
+  game_ = {config_.section("model"), config_.section("params")};
 }
 
 void ModelSweep::yield_keys_to_parameters() {
@@ -134,7 +184,6 @@ std::vector<std::string> ModelSweep::label_names(std::string_view dimension) con
 }
 
 void ModelSweep::check_models() {
-  check_axis_names(grid_, config_, family_);
   for (const std::uint64_t number : grid_.covering_variants()) {
     auto [variant, scope] = read_model(number);
     if (variant.implied_axis) return add_axis(*variant.implied_axis);
@@ -146,11 +195,6 @@ void ModelSweep::check_models() {
       if (std::ranges::count(notes_, note) == 0) notes_.push_back(note);
     }
   }
-  check_axes_are_read(grid_, config_, family_, names_read_);
-  read_outside_model_.insert(names_read_.begin(), names_read_.end());
-  check_settings_are_read(config_, family_, read_outside_model_);
-  std::ranges::move(unread_parameter_warnings(config_, family_, read_outside_model_),
-                    std::back_inserter(notes_));
 }
 
 }  // namespace oddsmith

@@ -25,14 +25,29 @@ struct ReadModel : Game {
   Point point(Inputs inputs) const { return {.inputs = inputs, .varying = ~shape_inputs}; }
 };
 
+/// What a game is, apart from what is asked of it.
+struct GameDefinition {
+  Value model;
+  Value params;
+};
+
+class ModelSweep;
+using SharedSweep = std::shared_ptr<const ModelSweep>;
+
 /// A validated config: its points and their models. Nothing is solved to make it. Threads share it.
-///
-/// For points that lie on no grid, give each free name an axis of one number, and evaluate other
-/// values of those inputs.
 class ModelSweep {
  public:
-  /// Throws InputError.
-  explicit ModelSweep(Config config);
+  /// `more_axes` follow the config's own. Throws InputError.
+  explicit ModelSweep(Config config, std::vector<Axis> more_axes = {});
+
+  /// Another game under the same analysis, with `axes` alone. For points that lie on no grid, give
+  /// each free name an axis of one number, and evaluate other values of those inputs. Throws
+  /// InputError.
+  SharedSweep varied(GameDefinition game, std::vector<Axis> axes = {}) const;
+  /// The game of one point, which needs no axis.
+  GameDefinition game_at(std::uint64_t point) const;
+  /// Gives `name` a value, wherever an axis of that name would reach.
+  void fix(GameDefinition& game, const std::string& name, const Value& value) const;
 
   const Config& config() const { return config_; }
   const Family& family() const { return family_; }
@@ -50,7 +65,8 @@ class ModelSweep {
   std::vector<std::string> label_names(std::string_view dimension) const;
 
  private:
-  Grid read_grid();
+  ModelSweep(const ModelSweep& base, GameDefinition game, std::vector<Axis> axes);
+  Grid read_grid(std::span<const Value> entries, std::vector<Axis> more_axes);
   std::pair<ReadModel, Scope> read_model(std::uint64_t number) const;
   std::pair<Value, Scope> model_and_scope(std::uint64_t number) const;
   /// One of the kind's later keys that is swept or set is a parameter if an expression reads it.
@@ -60,6 +76,7 @@ class ModelSweep {
   void add_axis(const ImpliedAxis& implied);
 
   Config config_;
+  GameDefinition game_;
   Family family_;
   std::vector<std::string> notes_;
   std::set<std::string, std::less<>> names_read_;
@@ -68,8 +85,6 @@ class ModelSweep {
   Grid grid_;
   std::map<std::uint64_t, ReadModel> models_;  ///< Some of those that were read to be checked.
 };
-
-using SharedSweep = std::shared_ptr<const ModelSweep>;
 
 inline SharedSweep load(Config config) { return std::make_shared<ModelSweep>(std::move(config)); }
 

@@ -27,18 +27,27 @@ Value trial_parameters(const Config& config, const Value& points) {
   return params;
 }
 
-}  // namespace
-
-std::vector<OwnParameter> own_parameters(const Config& config, const Family& family) {
-  if (family.parameters == nullptr) return {};
+/// The model with the first value of each key that is swept over a list.
+Value first_model(const Config& config, const Family& family) {
   Value model = config.section("model");
   for (const Value& axis : config.section("sweep").items) {
     const bool is_key = std::ranges::count(family.keys, axis.key) > 0;
     if (is_key && axis.type == Value::Type::kList && !axis.items.empty())
       model.set(axis.key, axis.items.front());
   }
-  Scope scope({}, {}, *config.files);
-  return family.parameters(model, scope);
+  return model;
+}
+
+}  // namespace
+
+std::vector<OwnParameter> own_parameters(const Value& model, const Family& family, Files& files) {
+  Scope scope({}, {}, files);
+  return family.parameters != nullptr ? family.parameters(model, scope)
+                                      : std::vector<OwnParameter>();
+}
+
+std::vector<OwnParameter> own_parameters(const Config& config, const Family& family) {
+  return own_parameters(first_model(config, family), family, *config.files);
 }
 
 std::vector<std::string> settable_names(const Config& config, const Family& family,
@@ -46,12 +55,9 @@ std::vector<std::string> settable_names(const Config& config, const Family& fami
   std::set<std::string> names(family.keys.begin(), family.keys.end());
   for (const Value& param : config.section("params").items) names.insert(param.key);
   for (const OwnParameter& own : own_parameters(config, family)) names.insert(own.name);
-  Value model = config.section("model");
+  const Value model = first_model(config, family);
   for (const Value& axis : config.section("sweep").items) {
-    if (std::ranges::count(family.keys, axis.key) == 0) continue;
-    collect_words(axis, names);
-    if (axis.type == Value::Type::kList && !axis.items.empty())
-      model.set(axis.key, axis.items.front());
+    if (std::ranges::count(family.keys, axis.key) > 0) collect_words(axis, names);
   }
   // Only a trial reading finds the names that the model's own table files use.
   Scope trial(trial_parameters(config, points), {}, *config.files);

@@ -14,5 +14,6 @@ std::vector<std::string> settable_names(const Config& config, const Family& fami
 
 /// The parameters that the model declares itself.
 std::vector<OwnParameter> own_parameters(const Config& config, const Family& family);
+std::vector<OwnParameter> own_parameters(const Value& model, const Family& family, Files& files);
 
 }  // namespace oddsmith

@@ -30,7 +30,8 @@ Coordinates middle_of(const Space& space) {
 /// states at each such place would take far longer than all the rest of the search.
 void limit_states(Problem& problem, const Coordinates& middle, const std::stop_token& stop) {
   const MetricReader full = problem.reader;
-  if (full.is_simulated() || problem.config.section("analysis").find("max_states") != nullptr) {
+  if (full.is_simulated() ||
+      full.study().config().section("analysis").find("max_states") != nullptr) {
     return;
   }
   const auto limited_to = [&](std::size_t states) {

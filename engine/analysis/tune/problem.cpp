@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/tune/settle.h"
 #include "base/text.h"
 
 namespace oddsmith::tune {
@@ -13,8 +12,6 @@ constexpr std::int64_t kMaxJumps = 100;
 /// The study is shown both ends of so many ranges, to see whether all of them can be solved
 /// exactly.
 constexpr std::size_t kRangesProbed = 4;
-/// A table in memory gives the sweep the ends of the jumps, which may be more than it has axes.
-constexpr std::string_view kJumpTable = "the searched jumps.csv";
 
 bool is_layout(const Value& entry) {
   return entry.key == "jumps" && entry.type != Value::Type::kList;
@@ -45,32 +42,24 @@ std::vector<Value> varied_entries(const Config& config, const Value& vary,
   return entries;
 }
 
-Config with_axes(Config config, const Space& space) {
+std::vector<Axis> named_axes(const Space& space) {
+  std::vector<Axis> axes;
   for (std::size_t d = 0; d < space.named_count(); ++d) {
     const Dimension& one = space.dimensions[d];
-    Value axis = Value::of_list(one.is_number() ? std::vector{one.setting(one.high)} : one.choices,
-                                one.location);
-    if (one.is_number() && d < kRangesProbed && one.low < one.high) {
-      axis.items.push_back(one.setting(one.low));
-    }
-    config.edit("sweep").set(one.name, std::move(axis));
+    std::vector<Value> values = one.is_number() ? std::vector{one.setting(one.high)} : one.choices;
+    if (one.is_number() && d < kRangesProbed && one.low < one.high)
+      values.push_back(one.setting(one.low));
+    axes.push_back(list_axis(one.name, one.location, std::move(values)));
   }
-  return config;
+  return axes;
 }
 
-/// Holds the sweep at its first point, and makes sure that the model reads each varied name.
-Config without_sweep(const Config& config, const Space& space, std::vector<std::string>& notes) {
-  const ModelSweep sweep(with_axes(config, space));
+void note_held_axes(std::span<const Axis> axes, std::vector<std::string>& notes) {
   std::vector<std::string> held;
-  const std::vector<Axis>& axes = sweep.grid().axes();
-  for (const Axis& axis : std::span(axes).first(axes.size() - space.named_count())) {
-    held.push_back(printable(axis.describe(0)));
-  }
-  if (!held.empty()) {
-    notes.push_back(fmt::format("The sweep is held at its first point, {}; --set picks another.",
-                                join(held, ", ")));
-  }
-  return settled_at(sweep, 0);
+  for (const Axis& axis : axes) held.push_back(printable(axis.describe(0)));
+  if (held.empty()) return;
+  notes.push_back(fmt::format("The sweep is held at its first point, {}; --set picks another.",
+                              join(held, ", ")));
 }
 
 /// Reads `count`, or else `snakes` and `ladders`.
@@ -97,15 +86,14 @@ void count_jumps(const Value& entry, Scope& scope, std::int64_t most, Space& spa
 }
 
 /// Moves the jumps that the board has, random ones included, into `space`, and adds those to find.
-void add_jumps(const Value& entry, Config& config, Space& space) {
-  Value& model = config.edit("model");
-  const auto take_jumps = family_of(model).take_jumps;
+void add_jumps(const Value& entry, const ModelSweep& sweep, GameDefinition& game, Space& space) {
+  const auto take_jumps = sweep.family().take_jumps;
   if (take_jumps == nullptr) {
     throw InputError(entry.key_location, "only a board has `jumps` to place");
   }
   if (entry.type != Value::Type::kTable) entry.refuse("the number of jumps, as in { count = 10 }");
-  Scope scope(config.section("params"), {}, *config.files);
-  const JumpLayout board = take_jumps(model, scope);
+  Scope scope(game.params, {}, *sweep.config().files);
+  const JumpLayout board = take_jumps(game.model, scope);
   space.fixed_jumps.assign(board.fixed.begin(), board.fixed.end());
   const std::int64_t free_cells = board.goal - 1 - std::ssize(space.fixed_jumps);
   count_jumps(entry, scope, std::min(kMaxJumps, free_cells), space);
@@ -117,23 +105,19 @@ void add_jumps(const Value& entry, Config& config, Space& space) {
 }
 
 /// Makes the ends of the searched jumps inputs, which follow the named ones.
-Config with_jump_inputs(Config config, const Space& space) {
-  if (space.jump_count == 0) return config;
+SharedSweep searched_sweep(const ModelSweep& sweep, GameDefinition game, const Space& space) {
+  std::vector<Axis> axes = named_axes(space);
+  if (space.jump_count == 0) return sweep.varied(std::move(game), std::move(axes));
   const Location& location = space.dimensions.back().location;
   Value jumps = Space{.fixed_jumps = space.fixed_jumps}.jumps_at({});
-  std::vector<std::string> names, cells;
-  for (std::size_t d = space.named_count(); d < space.size(); ++d) {
-    if (names.size() % 2 == 0) jumps.items.push_back(Value::of_list({}, location));
-    names.push_back(space.dimensions[d].name);
-    cells.emplace_back("1");
-    jumps.items.back().items.push_back(Value::of_text(names.back(), location));
+  Axis& ends = axes.emplace_back(Axis{.name = "searched jumps", .location = location, .size = 1});
+  for (const Dimension& end : std::span(space.dimensions).subspan(space.named_count())) {
+    if (ends.settings.size() % 2 == 0) jumps.items.push_back(Value::of_list({}, location));
+    ends.settings.push_back({.name = end.name, .location = location, .numbers = {1}});
+    jumps.items.back().items.push_back(Value::of_text(end.name, location));
   }
-  config.edit("model").set("jumps", std::move(jumps));
-  FileContents tables = config.files->contents();
-  tables.emplace(kJumpTable, join(names, ",") + "\n" + join(cells, ",") + "\n");
-  config.files = std::make_shared<Files>(config.files->folder(), std::move(tables));
-  config.edit("sweep").set("points", Value::of_text(std::string(kJumpTable), location));
-  return config;
+  game.model.set("jumps", std::move(jumps));
+  return sweep.varied(std::move(game), std::move(axes));
 }
 
 }  // namespace
@@ -144,10 +128,9 @@ Problem read_problem(Config config, const std::stop_token& stop) {
                      "the config has no `[tune]` section to say what to `vary` and for which "
                      "`target`; `oddsmith init tune-pseudo-random` writes an example");
   }
-  const Value section = config.section("tune");
+  const Value& section = config.section("tune");
   section.allow_only({"vary", "target", "minimize", "maximize", "tolerance", "subject_to"});
   const Value& vary = section.require("vary", "{ c = { from = 0, to = 1 } }");
-  config.root.erase("tune");
   std::vector<std::string> notes;
   const std::vector<Value> entries = varied_entries(config, vary, notes);
   // The bounds and the goal may read what `--set` gives, though the model does not.
@@ -162,13 +145,16 @@ Problem read_problem(Config config, const std::stop_token& stop) {
     space.dimensions.push_back(read_dimension(entry, constants));
     if (space.dimensions.back().is_number()) names.push_back(entry.key);
   }
-  config = without_sweep(config, space, notes);
+  const ModelSweep sweep(config, named_axes(space));
+  const std::span<const Axis> axes = sweep.grid().axes();
+  note_held_axes(axes.first(axes.size() - space.named_count()), notes);
+  GameDefinition game = sweep.game_at(0);
   const auto layout = std::ranges::find_if(entries, is_layout);
-  if (layout != entries.end()) add_jumps(*layout, config, space);
+  if (layout != entries.end()) add_jumps(*layout, sweep, game, space);
 
-  Scope scope(config.section("params"), names, *config.files);
+  Scope scope(game.params, names, *config.files);
   Goal goal(section, scope);
-  const SharedSweep searched = load(with_jump_inputs(with_axes(config, space), space));
+  const SharedSweep searched = searched_sweep(sweep, game, space);
   MetricReader reader(searched, searched->analysis(), goal.readings(), stop);
   CHECK(reader.study().grid().input_names().size() == names.size() + 2 * space.jump_count);
   notes.insert(notes.end(), reader.study().caveats().begin(), reader.study().caveats().end());
@@ -178,7 +164,7 @@ Problem read_problem(Config config, const std::stop_token& stop) {
       aim.size() < goal.readings().size()) {
     screen.emplace(searched, searched->analysis(), aim, stop);
   }
-  return {std::move(config), vary.location,     std::move(space), std::move(goal),
+  return {std::move(game),   vary.location,     std::move(space), std::move(goal),
           std::move(reader), std::move(screen), std::move(notes)};
 }
 
@@ -192,10 +178,9 @@ std::vector<Value> Problem::values_at(const Coordinates& place) const {
   return values.items;
 }
 
-Config Problem::config_at(const Coordinates& place) const {
-  Config tuned = config;
-  for (const Value& value : values_at(place))
-    settle(tuned, reader.study().family(), value.key, value);
+GameDefinition Problem::game_at(const Coordinates& place) const {
+  GameDefinition tuned = game;
+  for (const Value& value : values_at(place)) reader.study().sweep()->fix(tuned, value.key, value);
   return tuned;
 }
 

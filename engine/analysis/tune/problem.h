@@ -11,8 +11,8 @@ namespace oddsmith::tune {
 
 /// A validated `[tune]` section with its model. Threads share it.
 struct Problem {
-  Config config;      ///< Without its sweep and its `[tune]`.
-  Location location;  ///< Of `vary`.
+  GameDefinition game;  ///< At the first point of the sweep.
+  Location location;    ///< Of `vary`.
   Space space;
   Goal goal;
   MetricReader reader;  ///< Its inputs are the values of the dimensions that are numbers.
@@ -22,7 +22,7 @@ struct Problem {
 
   /// The varied names with their values at `place`, each name being the key of its value.
   std::vector<Value> values_at(const Coordinates& place) const;
-  Config config_at(const Coordinates& place) const;
+  GameDefinition game_at(const Coordinates& place) const;
   /// Adds `place` as a point of the reader's study. `number` addresses its random streams.
   void add_point(const Coordinates& place, std::uint64_t number, Points& points) const;
   /// The goal's terms at one row of the results of `source`, which is `reader` or `screen`.

@@ -8,7 +8,6 @@
 
 #include "analysis/tune/deadline.h"
 #include "analysis/tune/metric_reader.h"
-#include "analysis/tune/settle.h"
 #include "analysis/tune/tunables.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
@@ -34,15 +33,15 @@ constexpr std::uint64_t kMostGamesInAPair = 2048;
 /// The metric on each stream of random numbers; one number if it is exact, and none if it has none.
 using Replicates = std::vector<double>;
 
-/// If `is_simulated` is not set yet, it is set when the config turns out to be simulated as a
+/// If `is_simulated` is not set yet, it is set when the game turns out to be simulated as a
 /// whole.
-Replicates measure(const Config& config, const Value& metric, bool& is_simulated,
-                   const std::stop_token& stop) {
-  Scope scope(config.section("params"), {}, *config.files);
+Replicates measure(const ModelSweep& base, GameDefinition game, const Value& metric,
+                   bool& is_simulated, const std::stop_token& stop) {
+  Scope scope(game.params, {}, *base.config().files);
   std::vector<Reading> readings;
   const Formula formula = read_formula(metric, scope, readings);
   if (readings.empty()) return {formula({}, {})};
-  const SharedSweep sweep = load(config);
+  const SharedSweep sweep = base.varied(std::move(game));
   Analysis asked = sweep->analysis();
   asked.simulation.games =
       std::min((asked.simulation.games + kPairs - 1) / kPairs, kMostGamesInAPair);
@@ -80,10 +79,11 @@ struct Derivative {
 
 class Experiment {
  public:
-  Experiment(const Config& config, const Family& family, const Value& metric, std::stop_token stop)
-      : config_(config), family_(family), metric_(metric), stop_(std::move(stop)) {
+  Experiment(const ModelSweep& sweep, const GameDefinition& game, const Value& metric,
+             std::stop_token stop)
+      : sweep_(sweep), game_(game), metric_(metric), stop_(std::move(stop)) {
     const Stopwatch watch;
-    base_ = measure(config_, metric_, is_simulated_, stop_);
+    base_ = measure(sweep_, game_, metric_, is_simulated_, stop_);
     patience_ = 1 + 5 * watch.seconds();
   }
 
@@ -142,7 +142,7 @@ class Experiment {
     Replicates sample;
     try {
       bool is_simulated = is_simulated_;
-      sample = measure(tunable.turned(config_, family_, tunable.value + step), metric_,
+      sample = measure(sweep_, tunable.turned(sweep_, game_, tunable.value + step), metric_,
                        is_simulated, stop);
     } catch (const InputError&) {
       return {};
@@ -154,8 +154,8 @@ class Experiment {
     return sample;
   }
 
-  const Config& config_;
-  const Family& family_;
+  const ModelSweep& sweep_;
+  const GameDefinition& game_;
   const Value& metric_;
   std::stop_token stop_;
   Replicates base_;
@@ -186,19 +186,19 @@ std::size_t try_tunables(const Experiment& experiment, std::span<const Tunable> 
 std::vector<Sensitivity> rank_parameters(const ModelSweep& sweep, std::uint64_t point,
                                          const std::string& metric, const std::stop_token& stop,
                                          std::vector<std::string>* notes, double seconds) {
-  const Config settled = tune::settled_at(sweep, point);
-  const std::vector<Tunable> tunables = tune::find_tunables(settled, sweep, point);
-  const Value formula = Value::of_text(metric, settled.root.location);
+  const GameDefinition game = sweep.game_at(point);
+  const std::vector<Tunable> tunables = tune::find_tunables(game, sweep, point);
+  const Value formula = Value::of_text(metric, sweep.config().root.location);
   std::vector<std::optional<Derivative>> effects(tunables.size());
   std::size_t finished = 0;
   if (tunables.empty()) return {};
   try {
     const tune::Deadline deadline(seconds, stop);
-    const Experiment experiment(settled, sweep.family(), formula, deadline.token());
+    const Experiment experiment(sweep, game, formula, deadline.token());
     if (!experiment.has_answer()) return {};
     finished = try_tunables(experiment, tunables, effects, deadline.token());
   } catch (const Stopped&) {
-    // Even the config as it stands takes too long.
+    // Even the game as it stands takes too long.
   }
   throw_if_stopped(stop);
   if (notes != nullptr && finished < tunables.size()) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/tune/settle.h"
 #include "evaluate/settable_names.h"
 
 namespace oddsmith::tune {
@@ -13,24 +12,25 @@ using Path = std::vector<std::size_t>;
 
 class TunableFinder {
  public:
-  TunableFinder(const Config& config, const Family& family)
-      : config_(config), family_(family), scope_(config.section("params"), {}, *config.files) {}
+  TunableFinder(const GameDefinition& game, const ModelSweep& sweep)
+      : game_(game), family_(sweep.family()), scope_(game.params, {}, *sweep.config().files) {}
 
   std::vector<Tunable> find(const ModelSweep& sweep, std::uint64_t point) {
     for (const std::string& name : sweep.grid().input_names()) {
       if (std::ranges::count(family_.label_keys, name) > 0) continue;
-      const Value* key = config_.section("model").find(name);
-      add(name, key != nullptr ? *key : *config_.section("params").find(name), {});
+      const Value* key = game_.model.find(name);
+      add(name, key != nullptr ? *key : *game_.params.find(name), {});
     }
-    visit_section("params", [&](const Value& param, const Path& path) {
+    visit_part(&GameDefinition::params, [&](const Value& param, const Path& path) {
       if (sweep.names_read().contains(param.key)) add_all(param.key, param, path);
     });
-    for (const OwnParameter& own : own_parameters(config_, family_)) {
+    for (const OwnParameter& own : own_parameters(game_.model, family_, scope_.files())) {
       if (own.usual && !scope_.declares(own.name)) add(own.name, Value::of_number(*own.usual), {});
     }
     const std::size_t first_real = tunables_.size();
     add_constants();
-    visit_section("model", [&](const Value& key, const Path& path) { search(key.key, key, path); });
+    visit_part(&GameDefinition::model,
+               [&](const Value& key, const Path& path) { search(key.key, key, path); });
     add_file_numbers(sweep, point);
     for (Tunable& tunable : std::span(tunables_).subspan(first_real)) tunable.is_real = true;
     // Time may run out among the elements of a long array.
@@ -43,12 +43,10 @@ class TunableFinder {
   static Path below(Path path, std::size_t position) { return path.push_back(position), path; }
 
   template <typename Visit>
-  void visit_section(std::string_view key, Visit visit) const {
-    const Value* section = config_.root.find(key);
-    if (section == nullptr) return;
-    const Path path{static_cast<std::size_t>(section - config_.root.items.data())};
-    for (std::size_t i = 0; i < section->items.size(); ++i)
-      visit(section->items[i], below(path, i));
+  void visit_part(Value GameDefinition::*part, Visit visit) {
+    const std::size_t first = tunables_.size();
+    for (std::size_t i = 0; i < (game_.*part).items.size(); ++i) visit((game_.*part).items[i], {i});
+    for (Tunable& tunable : std::span(tunables_).subspan(first)) tunable.part = part;
   }
 
   void add(const std::string& name, const Value& value, Path path) {
@@ -56,7 +54,7 @@ class TunableFinder {
     try {
       const double number = scope_.constant(value);
       if (number != 0 && names_.insert(name).second)
-        tunables_.push_back({name, number, std::move(path)});
+        tunables_.push_back({.name = name, .value = number, .path = std::move(path)});
     } catch (const InputError&) {
       // It is a word, or depends on the state of the game.
     }
@@ -99,7 +97,7 @@ class TunableFinder {
   }
 
   void add_constants() {
-    const Value& model = config_.section("model");
+    const Value& model = game_.model;
     for (const auto& [key, fallback] : family_.constants) {
       const Value* given = model.find(key);
       if (scope_.declares(key) || (given != nullptr && reads_parameter(*given))) continue;
@@ -107,7 +105,7 @@ class TunableFinder {
     }
   }
 
-  const Config& config_;
+  const GameDefinition& game_;
   const Family& family_;
   Scope scope_;
   std::set<std::string> names_;
@@ -116,29 +114,25 @@ class TunableFinder {
 
 }  // namespace
 
-Config Tunable::turned(Config config, const Family& family, double to) const {
-  const Value number = Value::of_number(nearly_whole(to), config.root.location);
+GameDefinition Tunable::turned(const ModelSweep& sweep, GameDefinition game, double to) const {
+  Value number = Value::of_number(nearly_whole(to), sweep.config().root.location);
   if (in_file) {
-    Value& model = config.edit("model");
-    Value* table = model.find(in_file->key);
-    (table != nullptr ? *table : model.set(in_file->key, {})).set(in_file->entry, number);
-    return config;
+    Value* table = game.model.find(in_file->key);
+    (table != nullptr ? *table : game.model.set(in_file->key, {})).set(in_file->entry, number);
+  } else if (part == nullptr) {
+    sweep.fix(game, name, number);
+  } else {
+    Value* place = &(game.*part);
+    for (const std::size_t position : path) place = &place->items[position];
+    number.key = place->key;
+    *place = number;
   }
-  if (path.empty()) {
-    settle(config, family, name, number);
-    return config;
-  }
-  Value* place = &config.root;
-  for (const std::size_t position : path) place = &place->items[position];
-  const std::string key = place->key;
-  *place = number;
-  place->key = key;
-  return config;
+  return game;
 }
 
-std::vector<Tunable> find_tunables(const Config& config, const ModelSweep& sweep,
+std::vector<Tunable> find_tunables(const GameDefinition& game, const ModelSweep& sweep,
                                    std::uint64_t point) {
-  return TunableFinder(config, sweep.family()).find(sweep, point);
+  return TunableFinder(game, sweep).find(sweep, point);
 }
 
 }  // namespace oddsmith::tune

@@ -5,6 +5,7 @@
 #include "analysis/tune/deadline.h"
 #include "analysis/tune/methods.h"
 #include "analysis/tune/probe.h"
+#include "analysis/tune/tuned_config.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "evaluate/evaluator.h"
@@ -142,18 +143,20 @@ void list_goal_metrics(const Goal& goal, const Query& own, Config& config) {
   if (names.items.size() > listed) config.edit("analysis").set("metrics", std::move(names));
 }
 
-void add_sensitivity(const Problem& problem, Config config, double seconds,
+void add_sensitivity(const Problem& problem, const GameDefinition& game, double seconds,
                      const std::stop_token& stop, Tuning& tuning) {
   const Goal& goal = problem.goal;
   tuning.sensitive_metric =
       goal.aim_readings().empty() ? goal.readings()[0].name : goal.demands()[0].text;
   // As axes, the varied numbers are ranked even if they are keys of the model.
+  std::vector<Axis> axes;
   for (const Value& value : tuning.values) {
-    if (value.type != Value::Type::kNumber) continue;
-    config.edit("sweep").set(value.key, Value::of_list({value}, value.location));
+    if (value.type == Value::Type::kNumber)
+      axes.push_back(list_axis(value.key, value.location, {value}));
   }
   tuning.sensitivity =
-      rank_parameters(ModelSweep(config), 0, tuning.sensitive_metric, stop, &tuning.notes, seconds);
+      rank_parameters(*problem.reader.study().sweep()->varied(game, std::move(axes)), 0,
+                      tuning.sensitive_metric, stop, &tuning.notes, seconds);
 }
 
 void note_unusable(const Rank& rank, Tuning& tuning) {
@@ -278,12 +281,13 @@ Tuning find_settings(Problem problem, const TuningOptions& options) {
   }
   tuning.proven = findings.tried_all && !tuning.simulated && rank.unanswered == 0;
   tuning.values = problem.values_at(rank.best.place);
-  Config& config = tuning.config.emplace(problem.config_at(rank.best.place));
-  const SharedSweep tuned = load(config);
+  const GameDefinition game = problem.game_at(rank.best.place);
+  const SharedSweep tuned = problem.reader.study().sweep()->varied(game);
   Analysis analysis = tuned->analysis();
   analysis.horizon = 1;  // Choosing one would solve the point.
   const Study own(tuned, analysis, nullptr, {});
-  list_goal_metrics(problem.goal, own.query(), config);
+  list_goal_metrics(problem.goal, own.query(),
+                    tuning.config.emplace(tuned_config(tuned->config(), game)));
   confirm_in_time(problem, rank.best, options.stop, tuning);
   if (!tuning.met) tuning.caveats.push_back(why_missed(rank, findings, tuning));
   if (!tuning.met || problem.goal.has_objective()) {
@@ -299,7 +303,7 @@ Tuning find_settings(Problem problem, const TuningOptions& options) {
     advise_on_unusable(problem, rank, extras.token(), tuning);
     add_other_metrics(own, extras.token(), tuning);
     const double seconds = std::min(std::max(searched, kSecondsForSensitivity), time_left());
-    add_sensitivity(problem, config, seconds, options.stop, tuning);
+    add_sensitivity(problem, game, seconds, options.stop, tuning);
   } catch (const Stopped&) {
     tuning.notes.emplace_back("The sensitivity is left out, for lack of time.");
   }

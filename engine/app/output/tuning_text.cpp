@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "analysis/tune/settle.h"
+#include "analysis/tune/tuned_config.h"
 #include "app/output/tuning_output.h"
 #include "base/text.h"
 #include "input/config/toml.h"

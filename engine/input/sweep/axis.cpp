@@ -115,8 +115,19 @@ Axis label_axis(const std::string& name, std::vector<std::string> labels,
           .labels = {.name = name, .type = AxisLabels::Type::kText, .texts = std::move(labels)}};
 }
 
+Axis list_axis(const std::string& name, const Location& location, std::vector<Value> values) {
+  Axis axis{.name = name, .location = location, .size = values.size()};
+  axis.labels =
+      labels_of(axis.settings.emplace_back(make_setting(name, location, std::move(values))));
+  if (!axis.settings[0].is_input()) {
+    axis.choice_count = axis.size;
+    axis.choices.resize(axis.size);
+    std::iota(axis.choices.begin(), axis.choices.end(), 0);
+  }
+  return axis;
+}
+
 Axis read_axis(const Value& entry, Scope& scope) {
-  Axis axis{.name = entry.key, .location = entry.key_location};
   const Value& form = scope.resolve(entry);
   for (const Value& value : form.items) {
     const std::optional<std::string> warning = remainder_warning(value.text);
@@ -128,26 +139,22 @@ Axis read_axis(const Value& entry, Scope& scope) {
   const Value* named = form.type == Value::Type::kTable ? form.find("named") : nullptr;
   if (form.type == Value::Type::kTable && named == nullptr) {
     const Range range(form, scope);
-    axis.size = range.size();
-    axis.settings.push_back({.name = axis.name, .location = axis.location, .range = range});
-  } else {
-    if (named != nullptr) form.allow_only({"named"});
-    const std::vector<Value>& values = named != nullptr ? named->as_table() : form.items;
-    if (values.empty())
-      throw InputError(form.location, "the axis {} has no values; give it one or more",
-                       ticked(axis.name));
-    axis.size = values.size();
-    axis.settings.push_back(make_setting(axis.name, axis.location, values));
+    const Setting setting{.name = entry.key, .location = entry.key_location, .range = range};
+    return {.name = entry.key,
+            .location = entry.key_location,
+            .size = range.size(),
+            .settings = {setting},
+            .labels = labels_of(setting)};
   }
-  axis.labels = labels_of(axis.settings[0]);
+  if (named != nullptr) form.allow_only({"named"});
+  const std::vector<Value>& values = named != nullptr ? named->as_table() : form.items;
+  if (values.empty())
+    throw InputError(form.location, "the axis {} has no values; give it one or more",
+                     ticked(entry.key));
+  Axis axis = list_axis(entry.key, entry.key_location, values);
   if (named != nullptr) {
     axis.labels = {.name = axis.name, .type = AxisLabels::Type::kText};
-    for (const Value& value : named->items) axis.labels.texts.push_back(value.key);
-  }
-  if (!axis.settings[0].is_input()) {
-    axis.choice_count = axis.size;
-    axis.choices.resize(axis.size);
-    std::iota(axis.choices.begin(), axis.choices.end(), 0);
+    for (const Value& value : values) axis.labels.texts.push_back(value.key);
   }
   return axis;
 }

@@ -47,6 +47,9 @@ struct Axis {
 /// Reads an entry of `[sweep]` that is a list, a range or named values.
 Axis read_axis(const Value& entry, Scope& scope);
 
+/// An axis of one or more values of any type.
+Axis list_axis(const std::string& name, const Location& location, std::vector<Value> values);
+
 /// For an axis of several settings, whose values are still by position. Positions that agree in all
 /// that is not a number come to share a choice, and so one reading of the model.
 void share_choices(Axis& axis);

@@ -49,15 +49,15 @@ class Generator final : public Rules {
   std::size_t stored_bytes() const override { return game_.codec.lists().store().bytes(); }
 
   bool is_affine_between(State a, State b) override {
-    const auto course_from = [&](State state) {
-      Course course;
-      const Override<Course*> following(game_.course, &course);
+    const auto trace_from = [&](State state) {
+      ExecutionTrace trace;
+      const Override<ExecutionTrace*> following(game_.trace, &trace);
       Moves noted(true);  // With notes, no outcomes are taken from memory.
       expand(state, noted);
-      return course;
+      return trace;
     };
     first_row();
-    return course_from(a).is_affine_with(course_from(b), game_.bytecode);
+    return trace_from(a).is_affine_with(trace_from(b), game_.bytecode);
   }
 
   std::vector<std::int64_t> start() const override {

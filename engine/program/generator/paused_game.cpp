@@ -81,7 +81,7 @@ Opcode PausedGame::run(bool stops_at_turns) {
   machine.max_turns = stops_at_turns ? -1 : kInfinity;
   machine.stops_at_notes = is_detailed && !is_in_prologue_;
   for (;;) {
-    course != nullptr ? course->run(machine, code_, symbols) : machine.run(code_);
+    trace != nullptr ? trace->run(machine, code_, symbols) : machine.run(code_);
     const Opcode own = code_[machine.pc].op;
     if (own == Opcode::kHead || is_draw(own)) return own;
     const Opcode op = machine.instruction().op;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "graph/rules.h"
-#include "program/generator/course.h"
+#include "program/generator/execution_trace.h"
 #include "program/generator/forks.h"
 #include "program/generator/state_codec.h"
 
@@ -66,7 +66,7 @@ class PausedGame {
   StateCodec codec;
   /// Whether variables that have no value hold kUnset, so that the game can be described.
   bool is_detailed = false;
-  Course* course = nullptr;  ///< If set, it follows what is run.
+  ExecutionTrace* trace = nullptr;  ///< If set, it records what is run.
 
  private:
   /// Of all loops, in one move.

@@ -8,14 +8,14 @@
 namespace oddsmith::program {
 
 /// The instructions that the expansion of one state ran, with their operands.
-class Course {
+class ExecutionTrace {
  public:
   /// As Machine::run, but one instruction at a time. Throws TooLarge if there are very many.
   void run(Machine& machine, std::span<const Instruction> code, const Symbols& symbols);
 
-  /// Whether both took the same turns, and did nothing but add, scale and compare the numbers in
-  /// which they differ. Every state on the line between theirs then takes those turns too.
-  bool is_affine_with(const Course& other, const Bytecode& bytecode) const;
+  /// Whether both took the same branches, and only added, scaled and compared the numbers in which
+  /// they differ. Every state on the line between their two states then takes those branches too.
+  bool is_affine_with(const ExecutionTrace& other, const Bytecode& bytecode) const;
 
  private:
   struct Executed {

@@ -1,4 +1,4 @@
-#include "program/generator/course.h"
+#include "program/generator/execution_trace.h"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 namespace oddsmith::program {
 namespace {
 
-constexpr std::size_t kLongestCourse = 20'000;
+constexpr std::size_t kLongestTrace = 20'000;
 
 int sign_of(double number) { return number < 0 ? -1 : number > 0 ? 1 : 0; }
 
@@ -29,11 +29,12 @@ bool keeps_to_line(const Instruction& i, std::span<const double> a, std::span<co
 
 }  // namespace
 
-void Course::run(Machine& machine, std::span<const Instruction> code, const Symbols& symbols) {
+void ExecutionTrace::run(Machine& machine, std::span<const Instruction> code,
+                         const Symbols& symbols) {
   const Bytecode& bytecode = *machine.bytecode;
   stops_.resize(code.size(), {.op = Opcode::kOnTape});
   for (std::uint32_t pc = kNone; std::exchange(pc, machine.pc) != machine.pc;) {
-    if (executed_.size() == kLongestCourse) throw TooLarge("the move is too long to be followed");
+    if (executed_.size() == kLongestTrace) throw TooLarge("the move is too long to be followed");
     std::vector<double>& operands = executed_.emplace_back(Executed{pc, {}}).operands;
     const bool is_skipped = bytecode.generator_code[pc].op == Opcode::kNop;
     for (const Register r : is_skipped ? std::vector<Register>() : operands_of(bytecode.code[pc])) {
@@ -49,7 +50,7 @@ void Course::run(Machine& machine, std::span<const Instruction> code, const Symb
   }
 }
 
-bool Course::is_affine_with(const Course& other, const Bytecode& bytecode) const {
+bool ExecutionTrace::is_affine_with(const ExecutionTrace& other, const Bytecode& bytecode) const {
   return std::ranges::equal(executed_, other.executed_, [&](const Executed& a, const Executed& b) {
     return a.pc == b.pc && keeps_to_line(bytecode.code[a.pc], a.operands, b.operands);
   });

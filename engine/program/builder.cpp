@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/override.h"
 #include "program/arithmetic.h"
 
 namespace oddsmith::program {
@@ -50,10 +51,8 @@ std::optional<WordType> result_type(Operation operation, std::span<const Express
 }
 
 Expression truth_of(Expression value) {
-  const Operation operation = value->operation;
-  const bool is_test = (operation >= Operation::kLess && operation <= Operation::kNotEqual) ||
-                       (operation >= Operation::kNot && operation <= Operation::kOr);
-  return is_test ? value : operate(Operation::kNotEqual, {std::move(value), int_literal(0)});
+  if (gives_truth(value->operation)) return value;
+  return operate(Operation::kNotEqual, {std::move(value), int_literal(0)});
 }
 
 /// Null if the operation must wait for the game.
@@ -196,14 +195,9 @@ void ProgramBuilder::add(Statement statement) {
 }
 
 Statements ProgramBuilder::collect(const std::function<void()>& write) {
-  Statements outer = std::exchange(statements_, {});
-  try {
-    if (write) write();
-  } catch (...) {
-    statements_ = std::move(outer);
-    throw;
-  }
-  return std::exchange(statements_, std::move(outer));
+  const Override<Statements> apart(statements_, {});
+  if (write) write();
+  return std::move(statements_);
 }
 
 void ProgramBuilder::assign(VariableId target, Expression value) {
@@ -273,19 +267,6 @@ void ProgramBuilder::block(const std::function<void(Label)>& body) {
   Statement statement{.action = Action::kBlock, .index = new_label(), .location = location_};
   statement.body = collect([&] { body(statement.index); });
   add(std::move(statement));
-}
-
-void ProgramBuilder::count_up(Expression first, const Expression& limit,
-                              const std::function<void(Expression, Label)>& body) {
-  const VariableId next = variable(int_type());
-  assign(next, std::move(first));
-  loop([&](Label label) {
-    branch(operate(Operation::kLessEqual, {limit, read(next)}),
-           [&] { act(Action::kBreak, {}, label); });
-    const Expression counter = hold(read(next));
-    assign(next, operate(Operation::kAdd, {read(next), int_literal(1)}));
-    body(counter, label);
-  });
 }
 
 std::shared_ptr<const Program> ProgramBuilder::finish() && {

@@ -74,10 +74,6 @@ class ProgramBuilder {
                 const std::function<void(std::size_t)>& write);
   void loop(const std::function<void(Label)>& body);
   void block(const std::function<void(Label)>& body);
-  /// Runs `body` with a counter from `first` up to before `limit`, which is evaluated before each
-  /// pass. Both kBreak and kContinue may use the label. It counts no passes.
-  void count_up(Expression first, const Expression& limit,
-                const std::function<void(Expression, Label)>& body);
 
   std::shared_ptr<const Program> finish() &&;
 

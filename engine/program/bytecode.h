@@ -94,9 +94,10 @@ constexpr bool compares_ints(Opcode op) {
   return (op >= Opcode::kLessInt && op <= Opcode::kNotEqualInt) ||
          (is_jump(op) && op != Opcode::kJump);
 }
+constexpr bool shuffles_list(Opcode op) { return op == Opcode::kShuffle || op == Opcode::kSample; }
 constexpr bool changes_list(Opcode op) {
   return op == Opcode::kSet || (op >= Opcode::kAppend && op <= Opcode::kExtend) ||
-         op == Opcode::kShuffle || op == Opcode::kSample;
+         shuffles_list(op);
 }
 constexpr bool has_destination(Opcode op) {
   return op >= Opcode::kMove && op <= Opcode::kChoose && !is_jump(op) && !changes_list(op);

@@ -40,11 +40,7 @@ std::string caption_text(const Machine& machine, const Caption& caption,
     data.push_back(datum_of(machine.heap, machine.bytecode->kinds[index(variable)],
                             machine.registers[index(variable)], read_real));
   }
-  if (caption.format) return caption.format(data);
-  std::vector<std::string> parts;
-  parts.reserve(data.size());
-  for (const Datum& datum : data) parts.push_back(plain_text(datum));
-  return parts.size() == 1 ? parts[0] : "(" + join(parts, ", ") + ")";
+  return caption.format ? caption.format(data) : plain_text(data);
 }
 
 }  // namespace
@@ -65,13 +61,21 @@ std::string draw_text(const Machine& machine, const RealReader& read_real) {
   return drawn.empty() ? "" : fmt::format("line {}: {}", statement.location.line, drawn);
 }
 
-std::string variables_text(const Machine& machine, const RealReader& read_real,
-                           const std::function<bool(const SourceName&)>& is_shown) {
+std::optional<std::string> value_text(const Machine& machine, const SourceName& name,
+                                      const RealReader& read_real) {
   const auto is_unset = [&](VariableId v) { return machine.registers[index(v)] == kUnset; };
+  if (std::ranges::all_of(name.value.variables, is_unset)) return std::nullopt;
+  return caption_text(machine, name.value, read_real);
+}
+
+std::string variables_text(const Machine& machine,
+                           const std::function<bool(const SourceName&)>& is_shown) {
   std::vector<std::string> parts;
   for (const SourceName& name : machine.bytecode->program->names) {
-    if (std::ranges::all_of(name.value.variables, is_unset) || !is_shown(name)) continue;
-    std::string part = name.name + " = " + caption_text(machine, name.value, read_real);
+    const std::optional<std::string> value =
+        is_shown(name) ? value_text(machine, name, {}) : std::nullopt;
+    if (!value) continue;
+    std::string part = name.name + " = " + *value;
     if (std::ranges::count(parts, part) == 0) parts.push_back(std::move(part));
   }
   return abridged(parts, kNamesShown);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,8 +19,12 @@ std::string statement_text(const Machine& machine, const RealReader& read_real);
 /// "line 7: 4", for the draw that the machine is at, once its target is set.
 std::string draw_text(const Machine& machine, const RealReader& read_real);
 
+/// The name's value, or nothing if none of its variables is set.
+std::optional<std::string> value_text(const Machine& machine, const SourceName& name,
+                                      const RealReader& read_real);
+
 /// "gold = 3, deck = [?, ?]", of the names whose variables are set and that `is_shown` accepts.
-std::string variables_text(const Machine& machine, const RealReader& read_real,
+std::string variables_text(const Machine& machine,
                            const std::function<bool(const SourceName&)>& is_shown);
 
 /// Whether the name's value may change after the prologue.

@@ -78,7 +78,9 @@ class CodeWriter {
     for (const ConstantTable& table : program.tables) {
       out_.tables.push_back(new_register(table.type, static_cast<Word>(out_.tables.size() + 1)));
     }
-    count_assignments(program.body);
+    for_each_statement(program.body, [&](const Statement& statement) {
+      if (sets_target(statement.action)) ++assignments_[index(statement.target)];
+    });
   }
 
   Bytecode write() && {
@@ -103,16 +105,6 @@ class CodeWriter {
     Mark again = 0;
     Mark after = 0;
   };
-
-  void count_assignments(const Statements& statements) {
-    for (const Statement& statement : statements) {
-      if (statement.action == Action::kAssign || has_destination(opcode_of(statement.action))) {
-        ++assignments_[index(statement.target)];
-      }
-      count_assignments(statement.body);
-      count_assignments(statement.otherwise);
-    }
-  }
 
   Register new_register(const WordType& type, Word initial = 0) {
     types_.push_back(type);
@@ -234,7 +226,7 @@ class CodeWriter {
       jump_if(operands[1], wanted, mark);
       return place(after);
     }
-    if (operation < kLess || operation > kNotEqual || operands[0]->type.is_real()) {
+    if (!is_comparison(operation) || operands[0]->type.is_real()) {
       return jump_on(kNotEqual, value(condition), constant(int_type(), 0), wanted, mark);
     }
     const Register b = value(operands[0]);

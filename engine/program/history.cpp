@@ -18,7 +18,13 @@ class HistoryWriter {
     out_.program().body.clear();
     out_.program().series_count = 1;
     out_.program().ending_count += 2;
-    skip_labels(source.body);
+    // New labels must differ from those of the source.
+    for_each_statement(source.body, [&](const Statement& statement) {
+      const bool has_label =
+          statement.action == Action::kLoop || statement.action == Action::kBlock;
+      while (has_label && out_.new_label() < statement.index) {
+      }
+    });
     totals_[0] = out_.variable(real_type());
     for (const std::size_t counter : plan.counters)
       totals_.try_emplace(counter, out_.variable(real_type()));
@@ -40,17 +46,6 @@ class HistoryWriter {
   }
 
  private:
-  void skip_labels(const Statements& statements) {
-    for (const Statement& statement : statements) {
-      const bool has_label =
-          statement.action == Action::kLoop || statement.action == Action::kBlock;
-      while (has_label && out_.new_label() < statement.index) {
-      }
-      skip_labels(statement.body);
-      skip_labels(statement.otherwise);
-    }
-  }
-
   void add_to(VariableId variable, Expression amount) {
     out_.assign(variable, operate(Operation::kAdd, {out_.read(variable), std::move(amount)}));
   }

@@ -75,7 +75,7 @@ void find_cards(Bytecode& bytecode) {
   };
   for (bool changed = true; std::exchange(changed, false);) {
     for (const Instruction& i : bytecode.code) {
-      const bool shuffles = i.op == Opcode::kShuffle || i.op == Opcode::kSample;
+      const bool shuffles = shuffles_list(i.op);
       if (!shuffles && (i.op != Opcode::kExtend || !class_of(i.b).has_cards)) continue;
       changed |= !std::exchange(class_of(shuffles ? i.b : i.a).has_cards, true);
     }

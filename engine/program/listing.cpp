@@ -43,9 +43,7 @@ class Lister {
       text += fmt::format("#{}", statement.index);
     }
     if (!operands.empty()) text += " " + operands;
-    const bool has_target = action == kNewList || action == kChoose ||
-                            (action >= kAnyOrder && action <= kDrawExponential);
-    return has_target ? names_[index(statement.target)] + " = " + text : text;
+    return sets_target(action) ? names_[index(statement.target)] + " = " + text : text;
   }
 
   std::string listed(std::span<const Expression> operands) const {
@@ -74,17 +72,20 @@ class Lister {
 
 }  // namespace
 
+std::string plain_text(std::span<const Datum> data) {
+  std::vector<std::string> parts;
+  parts.reserve(data.size());
+  for (const Datum& datum : data) parts.push_back(plain_text(datum));
+  return parts.size() == 1 ? parts[0] : "(" + join(parts, ", ") + ")";
+}
+
 std::string plain_text(const Datum& datum) {
   if (datum.hidden) return "?";
   if (datum.kind == WordType::Kind::kInt) return std::to_string(datum.integer);
   if (datum.kind == WordType::Kind::kReal) return readable(datum.real);
   std::vector<std::string> records;
-  for (const std::vector<Datum>& record : datum.records) {
-    std::vector<std::string> fields;
-    fields.reserve(record.size());
-    for (const Datum& field : record) fields.push_back(plain_text(field));
-    records.push_back(fields.size() == 1 ? fields[0] : "(" + join(fields, ", ") + ")");
-  }
+  records.reserve(datum.records.size());
+  for (const std::vector<Datum>& record : datum.records) records.push_back(plain_text(record));
   return "[" + abridged(records, kRecordsShown) + "]";
 }
 

@@ -28,12 +28,6 @@ bool is_worth_holding(const ExprNode& node) {
   return is_costly(node) || (node.cost >= kLeastCost && !is_test(node.op));
 }
 
-bool gives_truth(const Node& node) {
-  using enum Operation;
-  return (node.operation >= kLess && node.operation <= kNotEqual) ||
-         (node.operation >= kNot && node.operation <= kOr);
-}
-
 /// The element that constant indexes pick.
 const ExprNode& picked(const ExprNode& node) {
   if (node.op != Op::kIndex) return node;
@@ -250,9 +244,10 @@ BoundedNumber Lowering::either(const Expression& test, const std::function<Bound
   const WordType type = a.value->type.is_real() ? a.value->type : b.value->type;
   const double bound = std::max(a.bound, b.bound);
   if (branch.body.empty() && branch.otherwise.empty()) {
-    if (int_value(b.value) == 0 && gives_truth(*a.value))
+    if (int_value(b.value) == 0 && gives_truth(a.value->operation))
       return {operate(kAnd, {test, a.value}), 1};
-    if (int_value(a.value) == 1 && gives_truth(*b.value)) return {operate(kOr, {test, b.value}), 1};
+    if (int_value(a.value) == 1 && gives_truth(b.value->operation))
+      return {operate(kOr, {test, b.value}), 1};
     return {operate(kSelect, {test, like(a, type).value, like(b, type).value}), bound};
   }
   const VariableId result = builder_.variable(type);
@@ -342,9 +337,9 @@ std::optional<BoundedNumber> Lowering::list_of(const ExprNode& array) {
   if (literals.size() == items.size()) {
     return list = {builder_.table(list_type({type}), std::move(literals)), bound};
   }
-  const Expression made = builder_.read(builder_.variable(list_type({type})));
+  Expression made;
   in_prologue([&] {
-    builder_.add({.action = Action::kNewList, .target = static_cast<VariableId>(made->word)});
+    made = builder_.produce(Action::kNewList, list_type({type}));
     for (const BoundedNumber& item : items) builder_.act(Action::kAppend, {made, item.value});
   });
   return list = {made, bound};

@@ -98,6 +98,15 @@ enum class Operation : std::uint8_t {
   kGet  ///< Field `word` of a[b]. As in Python -1 is the last, and out of range is a fault.
 };
 
+constexpr bool is_comparison(Operation operation) {
+  return operation >= Operation::kLess && operation <= Operation::kNotEqual;
+}
+
+/// Whether its result is always 0 or 1.
+constexpr bool gives_truth(Operation operation) {
+  return is_comparison(operation) || (operation >= Operation::kNot && operation <= Operation::kOr);
+}
+
 struct Node;
 /// Nodes may be shared, but each use is evaluated anew.
 using Expression = std::shared_ptr<const Node>;
@@ -122,6 +131,8 @@ struct Datum {
 
 /// `3`, `0.5`, `[1, ?, ?]`, `[(1, 2), (3, 4)]`
 std::string plain_text(const Datum& datum);
+/// `3` for one value, `(1, 2)` for several.
+std::string plain_text(std::span<const Datum> data);
 
 /// Words for people, made from the values of some variables. It never affects a game.
 struct Caption {
@@ -185,6 +196,15 @@ enum class Action : std::uint8_t {
   kFail     ///< A fault, with the caption as its message.
 };
 
+constexpr bool is_draw(Action action) {
+  return action >= Action::kDrawUniform && action <= Action::kChoose;
+}
+
+constexpr bool sets_target(Action action) {
+  return action == Action::kAssign || action == Action::kNewList || action == Action::kAnyOrder ||
+         (is_draw(action) && action != Action::kShuffle && action != Action::kSample);
+}
+
 struct Statement;
 using Statements = std::vector<Statement>;
 
@@ -198,6 +218,16 @@ struct Statement {
   std::optional<Caption> caption;
   Location location;
 };
+
+/// Visits each statement, and then those within it.
+template <typename Visit>
+void for_each_statement(const Statements& statements, const Visit& visit) {
+  for (const Statement& statement : statements) {
+    visit(statement);
+    for_each_statement(statement.body, visit);
+    for_each_statement(statement.otherwise, visit);
+  }
+}
 
 /// A list that is the same in every game and at every point.
 struct ConstantTable {

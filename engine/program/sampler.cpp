@@ -276,17 +276,11 @@ class Sampler::Player {
       if (!is_read) machine_.registers[r] = kUnset;
     }
     machine_.stops_at_notes = true;
-    narrator_ = &narrator;
-    try {
-      drive();
-      machine_.stops_at_heads = false;
-      play_on(seed);
-      narrator("");
-    } catch (...) {
-      narrator_ = nullptr;
-      throw;
-    }
-    narrator_ = nullptr;
+    const Override<const Narrator*> narrating(narrator_, &narrator);
+    drive();
+    machine_.stops_at_heads = false;
+    play_on(seed);
+    narrator("");
   }
 
   void narrate(const std::string& event) const {
@@ -295,7 +289,7 @@ class Sampler::Player {
 
   /// In the prologue, that is all of them.
   std::string changing_variables() const {
-    return variables_text(machine_, {}, [&](const SourceName& name) {
+    return variables_text(machine_, [&](const SourceName& name) {
       return machine_.stops_at_heads || changes_in_play(bytecode_, name);
     });
   }

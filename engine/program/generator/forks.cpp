@@ -409,7 +409,7 @@ Term Forks::take(Fork& fork, std::uint64_t way, std::string* story) {
 
 std::string Forks::told(const Fork& fork, std::uint64_t way) const {
   const Bytecode& bytecode = *machine_.bytecode;
-  const RealReader read_real = [&](Word word) { return symbols_.shown(word); };
+  const RealReader read_real = symbols_.real_reader();
   if (fork.cause == Fork::Cause::kEven || fork.cause == Fork::Cause::kListed) {
     return bytecode.program->moves_are_passes ? statement_text(machine_, read_real)
                                               : draw_text(machine_, read_real);

@@ -199,7 +199,7 @@ class Generator final : public Rules {
     std::vector<std::string> options(machine.option_count());
     for (std::size_t option = 0; option < std::min(options.size(), kOptionsShown); ++option) {
       machine.registers[machine.instruction().a] = static_cast<Word>(option);
-      options[option] = statement_text(machine, [&](Word real) { return game_.shown(real); });
+      options[option] = statement_text(machine, game_.symbols.real_reader());
     }
     return fmt::format("[{}]", abridged(options, kOptionsShown));
   }

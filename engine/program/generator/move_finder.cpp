@@ -72,7 +72,7 @@ void MoveFinder::expand(State from, Moves& moves) {
 
 void MoveFinder::report(const Fault& fault, bool is_in_state) {
   const Bytecode& bytecode = game_.bytecode;
-  diagnose(machine_, symbols_.tape().inputs(), [&](Word real) { return game_.shown(real); });
+  diagnose(machine_, symbols_.tape().inputs(), symbols_.real_reader());
   std::vector<bool> is_counted(bytecode.kinds.size());
   for (const CheckpointFormat& format : game_.format.checkpoints) {
     for (const RegisterUse* use : format.additive) is_counted[use->source] = true;
@@ -185,9 +185,7 @@ void MoveFinder::finish(const MoveSoFar& path) {
   moves_->finish(ending);
 }
 
-std::string MoveFinder::caption() const {
-  return statement_text(machine_, [&](Word real) { return game_.shown(real); });
-}
+std::string MoveFinder::caption() const { return statement_text(machine_, symbols_.real_reader()); }
 
 void MoveFinder::take_note() {
   std::string text = caption();

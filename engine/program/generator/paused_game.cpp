@@ -231,18 +231,13 @@ std::vector<NamedValue> PausedGame::named_values(const std::function<bool(Regist
     Word& word = machine.registers[r];
     if (bytecode.is_only_compared[r] && Symbols::is_draw(word)) word = kUnset;
   }
+  const auto is_shown_variable = [&](VariableId v) { return is_shown(static_cast<Register>(v)); };
   std::vector<NamedValue> values;
   for (const SourceName& name : bytecode.program->names) {
-    if (std::ranges::none_of(name.value.variables, [&](VariableId variable) {
-          return is_shown(static_cast<Register>(variable));
-        })) {
-      continue;
-    }
-    const std::string text = variables_text(
-        machine, [&](Word real) { return shown(real); },
-        [&](const SourceName& other) { return &other == &name; });
-    if (text.empty()) continue;
-    NamedValue value{name.name, text.substr(name.name.size() + std::string_view(" = ").size())};
+    if (std::ranges::none_of(name.value.variables, is_shown_variable)) continue;
+    const std::optional<std::string> text = value_text(machine, name, symbols.real_reader());
+    if (!text) continue;
+    NamedValue value{name.name, *text};
     if (std::ranges::count(values, value) == 0) values.push_back(std::move(value));
   }
   return values;

@@ -56,7 +56,6 @@ class PausedGame {
 
   /// The variables that `is_shown` accepts, by name. Needs `is_detailed`, and ends the game.
   std::vector<NamedValue> named_values(const std::function<bool(Register)>& is_shown);
-  std::optional<double> shown(Word real) const { return symbols.shown(real); }
 
   const Bytecode& bytecode;
   const StateFormat& format;

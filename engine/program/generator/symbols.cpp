@@ -37,11 +37,6 @@ std::optional<Op> tape_op(Operation operation) {
   }
 }
 
-bool gives_int(Operation operation) {
-  return (operation >= Operation::kLess && operation <= Operation::kNotEqual) ||
-         operation >= Operation::kFloor;
-}
-
 }  // namespace
 
 void refuse_continuous_draw(const Bytecode& bytecode, std::uint32_t pc, std::string_view use) {
@@ -103,7 +98,8 @@ Word Symbols::calculate(Operation operation, Word a, Word b) {
 
   // A point at which the operation faults has no finite result, and so does not fit the tape.
   const std::optional<Op> op = tape_op(operation);
-  if (op && gives_int(operation)) {
+  const bool gives_int = is_comparison(operation) || operation >= Operation::kFloor;
+  if (op && gives_int) {
     if (!x.is_literal() || !y.is_literal()) tape_.pin(tape_.apply(*op, x, y));
   } else if (op && std::isfinite(real_of(*result)) && std::isfinite(x.value - y.value)) {
     return word(apply(*op, x, y));

@@ -6,6 +6,7 @@
 
 #include "program/arithmetic.h"
 #include "program/bytecode.h"
+#include "program/captions.h"
 
 namespace oddsmith::program {
 
@@ -49,6 +50,10 @@ class Symbols {
   Word word(Term term) { return term.is_literal() ? word_of(term.value) : symbol_for(term); }
   /// The value at the tape's point; nothing for a scaled draw.
   std::optional<double> shown(Word word) const;
+  /// `shown`, for captions.
+  RealReader real_reader() const {
+    return [this](Word word) { return shown(word); };
+  }
   /// A point's input, which is a term if it varies.
   Term input(std::size_t index);
 

@@ -8,10 +8,6 @@
 namespace oddsmith::native {
 namespace {
 
-bool is_comparison(program::Operation operation) {
-  return operation >= program::Operation::kLess && operation <= program::Operation::kNotEqual;
-}
-
 /// It may be NaN.
 bool is_never_negative(const program::Node& real) {
   using enum program::Operation;

@@ -311,6 +311,11 @@ void IrWriter::store(const IrValue& value, const std::string& slot) {
   line("store {}, {}* {}", typed(value), type(value.type), slot);
 }
 
+void IrWriter::jump_into(const std::string& label) {
+  line("br label %{}", label);
+  begin_block(label);
+}
+
 void IrWriter::leave_if(const std::string& condition, const std::string& label) {
   const std::string next = new_label();
   line("br i1 {}, label %{}, label %{}{}", condition, label, next, kSeldomTaken);

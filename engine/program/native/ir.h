@@ -143,6 +143,8 @@ class IrWriter {
 
   std::string new_label() { return fmt::format("b{}", next_name_++); }
   void begin_block(const std::string& label) { append(label + ":"); }
+  /// The same, after a jump there from the present block.
+  void jump_into(const std::string& label);
   /// Ends a conditional branch.
   static constexpr const char* kSeldomTaken = ", !prof !0";
   /// Goes to `label` if the named `i1` is true, which it seldom is, and else carries on.

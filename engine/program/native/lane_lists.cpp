@@ -362,7 +362,7 @@ std::vector<ListPlan> plan_lists(const program::Executable& executable,
     longest_of_selects.push_back(lists.is_frozen ? kMaxLengthOnLanes : kLongestOfSelects);
   }
   for (const program::Instruction& i : bytecode.code) {
-    const bool shuffles = i.op == program::Opcode::kShuffle || i.op == program::Opcode::kSample;
+    const bool shuffles = shuffles_list(i.op);
     if (!shuffles && i.op != program::Opcode::kSeries) continue;
     std::int64_t& most = longest_of_selects[bytecode.class_of[i.b]];
     most = std::min(most, shuffles ? kLongestShuffledBySelects : -1);

@@ -134,12 +134,12 @@ void ListActionWriter::shuffle(const List& list, const void* identity) {
 }
 
 void ListActionWriter::sample(const List& list, const IrValue& count, const void* identity) {
-  if (lists_.shuffle(list.type, list.reference, &count))
-    return lists_.shorten(list.reference, count);
-  loops_.count_up(identity, int_constant(0), count, [&](const IrValue& position) {
-    const IrValue left = known_within(operations_.subtract(list.length, position), 1, INT64_MAX);
-    swap(list, position, operations_.add(position, draws_.below(left)));
-  });
+  if (!lists_.shuffle(list.type, list.reference, &count)) {
+    loops_.count_up(identity, int_constant(0), count, [&](const IrValue& position) {
+      const IrValue left = known_within(operations_.subtract(list.length, position), 1, INT64_MAX);
+      swap(list, position, operations_.add(position, draws_.below(left)));
+    });
+  }
   lists_.shorten(list.reference, count);
 }
 

@@ -81,8 +81,7 @@ bool LoopWriter::unroll(const LoopPlan& plan, const Pass& pass, Join& done) {
     flow_.restore(start);
     parkings_.resize(parkings);
   } else if (!beyond.empty()) {
-    ir_.line("br label %{}", beyond);
-    ir_.begin_block(beyond);
+    ir_.jump_into(beyond);
   }
   return is_over;
 }
@@ -151,8 +150,7 @@ bool LoopWriter::try_rolling(const LoopPlan& plan, const Pass& pass, Join& done,
     ir_.line("store i32 0, i32* {}", idle);
   }
   const std::string top = ir_.new_label();
-  ir_.line("br label %{}", top);
-  ir_.begin_block(top);
+  ir_.jump_into(top);
 
   const FlowWriter::Excursion excursion(flow_, true);
   for (const auto& [key, fact] : varying) path_.state[key] = load_as(ir_, fact, slots.at(key));

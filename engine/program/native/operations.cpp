@@ -17,7 +17,7 @@ constexpr std::int64_t kMaxMultipliedPower = 8;
 
 IrType result_type(Operation operation, IrType of_operand) {
   using enum Operation;
-  if ((operation >= kLess && operation <= kNotEqual) || operation == kNot) return IrType::kBit;
+  if (is_comparison(operation) || operation == kNot) return IrType::kBit;
   if (operation >= kFloor) return IrType::kInt;
   return operation == kToReal || of_operand == IrType::kReal ? IrType::kReal : IrType::kInt;
 }

@@ -20,13 +20,6 @@ using program::Statements;
 constexpr std::size_t kSizeOfDraw = 15;
 constexpr std::size_t kSizeOfLoop = 20;
 
-bool is_draw(Action action) { return action >= Action::kDrawUniform && action <= Action::kChoose; }
-
-bool sets_target(Action action) {
-  return action == Action::kAssign || action == Action::kNewList || action == Action::kAnyOrder ||
-         (is_draw(action) && action != Action::kShuffle && action != Action::kSample);
-}
-
 void add_reads(const program::Node& node, LiveSet& live) {
   if (node.operation == Operation::kVariable) live[node.word] = true;
   for (const program::Expression& operand : node.operands) add_reads(*operand, live);
@@ -117,7 +110,10 @@ Outline::Outline(const program::Executable& executable)
   measure(program.body);
   find_main_loops(program.body);
   for (const program::WordType& type : program.variables) is_whole_.push_back(type.is_real());
-  for (has_grown_ = true; std::exchange(has_grown_, false);) find_fractions(program.body);
+  for (has_grown_ = true; std::exchange(has_grown_, false);) {
+    for_each_statement(program.body,
+                       [&](const Statement& statement) { find_fractions(statement); });
+  }
 }
 
 bool Outline::is_whole(const program::Node& node) const {
@@ -153,18 +149,14 @@ bool Outline::is_whole(const program::Node& node) const {
   }
 }
 
-void Outline::find_fractions(const Statements& statements) {
-  for (const Statement& statement : statements) {
-    find_fractions(statement.body);
-    find_fractions(statement.otherwise);
-    if (statement.action == Action::kCount && !is_whole(*statement.operands[0])) {
-      counters_of_fractions_.insert(statement.index);
-    }
-    if (!sets_target(statement.action) || !is_whole(statement.target)) continue;
-    if (statement.action == Action::kAssign && is_whole(*statement.operands[0])) continue;
-    is_whole_[index(statement.target)] = false;
-    has_grown_ = true;
+void Outline::find_fractions(const Statement& statement) {
+  if (statement.action == Action::kCount && !is_whole(*statement.operands[0])) {
+    counters_of_fractions_.insert(statement.index);
   }
+  if (!sets_target(statement.action) || !is_whole(statement.target)) return;
+  if (statement.action == Action::kAssign && is_whole(*statement.operands[0])) return;
+  is_whole_[index(statement.target)] = false;
+  has_grown_ = true;
 }
 
 const LiveSet& Outline::live_after(const Statement& statement) const {

@@ -66,7 +66,7 @@ class Outline {
   void trace_back(const program::Statement& statement, LiveSet& live);
   Contents measure(const program::Statements& statements);
   void measure(const program::Node& node, Contents& contents);
-  void find_fractions(const program::Statements& statements);
+  void find_fractions(const program::Statement& statement);
   void find_main_loops(const program::Statements& statements);
 
   LiveSet live_at_start_;

@@ -256,7 +256,7 @@ class PassWriter {
     std::string is_slow, value;
     const auto arithmetic = [&](std::string_view name) {
       const std::string result = ir_.raw("{} double {}, {}", name, b, c);
-      is_slow = ir_.raw("fcmp {} double {}, 0.0", "uno", result);
+      is_slow = ir_.raw("fcmp uno double {}, 0.0", result);
       value = bits(result);
     };
     const auto compare = [&](std::string_view test, const std::string& x, const std::string& y) {
@@ -288,8 +288,7 @@ class PassWriter {
     ir_.line("br i1 {}, label %{}, label %{}{}", is_slow, slow, done, IrWriter::kSeldomTaken);
     ir_.begin_block(slow);
     store(slow_step(i), either);
-    ir_.line("br label %{}", done);
-    ir_.begin_block(done);
+    ir_.jump_into(done);
     return load(either);
   }
 

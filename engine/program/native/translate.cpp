@@ -38,11 +38,6 @@ class FunctionWriter {
   }
 
  private:
-  void go_to(const std::string& label) {
-    ir_.line("br label %{}", label);
-    ir_.begin_block(label);
-  }
-
   void open() {
     path_.give_up_label = "refuse";
     game_.open();
@@ -51,7 +46,7 @@ class FunctionWriter {
   }
 
   void play_one_by_one() {
-    go_to(path_.give_up_label = "next_game");
+    ir_.jump_into(path_.give_up_label = "next_game");
     const std::string number = ir_.raw("load i32, i32* {}", begun_);
     ir_.leave_if(ir_.raw("icmp eq i32 {}, %games", number), "done");
     ir_.line("store i32 {}, i32* {}", ir_.raw("add i32 {}, 1", number), begun_);
@@ -65,7 +60,7 @@ class FunctionWriter {
     const std::size_t room = ir_.reserve();
     const std::string busy = ir_.slot(ir_.type(IrType::kBit));
     path_.give_up_label = "done";
-    go_to("round");
+    ir_.jump_into("round");
     keep(game_.play(begin_games(path_.negation(ir_.load(IrType::kBit, busy)))));
 
     const IrValue parked = loops_.parked_lanes();

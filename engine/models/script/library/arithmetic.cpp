@@ -86,10 +86,6 @@ bool is_shell(Emitter& out, const Operand& value, Shell shell) {
   return value.type.is(kContainerKind) && out.types[value.type].shell == shell;
 }
 
-bool is_keyed(Emitter& out, const Operand& value) {
-  return value.type.is(kContainerKind) && !out.types[value.type].is_sequence();
-}
-
 /// Each operand is of one kind.
 Operand operate_on(Emitter& out, std::string_view symbol, const Operand& a, const Operand& b) {
   if (a.type.is(kNumberKinds) && b.type.is(kNumberKinds)) return arithmetic(out, symbol, a, b);
@@ -110,7 +106,7 @@ Operand operate_on(Emitter& out, std::string_view symbol, const Operand& a, cons
       return repeated(out, first ? a : b, times, shell);
     }
   }
-  if (is_keyed(out, a) && is_keyed(out, b)) return combined(out, symbol, a, b);
+  if (out.types.is_keyed(a.type) && out.types.is_keyed(b.type)) return combined(out, symbol, a, b);
   const auto is_view = [](const Operand& value) {
     return value.transient && value.transient->sized && value.transient->range.empty();
   };
@@ -139,18 +135,15 @@ Expression truth(Emitter& out, const Operand& value) {
     out.types.refuse(fmt::format("{} is true even if it is empty; wrap it in `list(...)`",
                                  value.transient->what));
   }
-  return out
-      .dispatch(value,
-                [&](const Operand& one) {
-                  if (one.type.is(kBoolKind)) return one;
-                  if (one.type.is(kNoneKind)) return boolean(int_literal(0));
-                  if (one.type.is(kFunctionKind)) return boolean(int_literal(1));
-                  const Expression word = one.type.is(kNumberKinds | kTextKind)
-                                              ? one.words.back()
-                                              : length_of(out, one);
-                  return boolean(op(Operation::kNotEqual, word, program::zero_of(word->type)));
-                })
-      .number();
+  const auto of_one = [&](const Operand& one) {
+    if (one.type.is(kBoolKind)) return one;
+    if (one.type.is(kNoneKind)) return known_boolean(false);
+    if (one.type.is(kFunctionKind)) return known_boolean(true);
+    const Expression word =
+        one.type.is(kNumberKinds | kTextKind) ? one.words.back() : length_of(out, one);
+    return boolean(op(Operation::kNotEqual, word, program::zero_of(word->type)));
+  };
+  return out.dispatch(value, of_one).number();
 }
 
 Operand unary_operation(Emitter& out, std::string_view symbol, const Operand& value) {
@@ -183,7 +176,7 @@ Operand augmented_operation(Emitter& out, std::string_view symbol, const Operand
                             const Operand& b) {
   return out.dispatch(a, [&](const Operand& left) {
     const bool is_list = is_shell(out, left, Shell::kList);
-    if (!is_list && !is_keyed(out, left)) return binary_operation(out, symbol, left, b);
+    if (!is_list && !out.types.is_keyed(left.type)) return binary_operation(out, symbol, left, b);
     Operand target = out.hold(left);
     note_change(out, target);
     if (is_list && symbol == "+") {

@@ -66,7 +66,7 @@ Operand extreme(LibraryCall& call) {
               const Operand record = out.load(best_key);
               return boolean(greatest ? precedes(out, record, own) : precedes(out, own, record));
             },
-            [] { return boolean(int_literal(1)); });
+            [] { return known_boolean(true); });
         out.branch(better.number(), [&] {
           out.store(best, item);
           if (key) out.store(best_key, own);
@@ -87,19 +87,10 @@ Operand any_or_all(LibraryCall& call) {
   Emitter& out = call.out;
   const bool is_any = call.name == "any";
   const Transient items = iterable(out, call.only_argument());
-  const Expression result = out.variable(int_literal(is_any ? 0 : 1));
-  out.block([&](Emitter::Label decided) {
-    items.each(
-        [&](const Operand& item) {
-          const Expression holds = truth(out, item);
-          out.branch(is_any ? holds : is_zero(holds), [&] {
-            out.assign(result, int_literal(is_any ? 1 : 0));
-            out.leave(decided);
-          });
-        },
-        true);
-  });
-  return boolean(result);
+  return boolean(search_items(out, items, is_any, [&](const Operand& item) {
+    const Expression holds = truth(out, item);
+    return is_any ? holds : is_zero(holds);
+  }));
 }
 
 Operand first_of(LibraryCall& call) {
@@ -284,10 +275,7 @@ Operand sequence(LibraryCall& call) {
 }
 
 Operand dict(LibraryCall& call) {
-  Entries entries;
-  for (const auto& [key, value] : std::exchange(call.arguments.named, {})) {
-    entries.emplace_back(text_operand(call.out.types, key), storable(call.out, value));
-  }
+  const Entries entries = call.take_entries();
   const Operand source = call.bind({"mapping"}, 0)[0];
   const bool is_counter = call.name != "dict";
   const bool is_empty = call.arguments.positional.empty();

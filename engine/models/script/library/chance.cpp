@@ -38,9 +38,9 @@ Expression draw_int(const LibraryCall& call, Expression low, Expression high) {
 /// The options of a draw or a choice, in a list or else a range.
 Operand as_options(const LibraryCall& call, const Operand& given) {
   Emitter& out = call.out;
-  if (given.transient && !given.transient->range.empty()) return given;
+  if (is_range(given)) return given;
   if (given.type.is(kTupleKind)) return sequence_of(out, items_of(given), Shell::kTuple, "options");
-  if (given.type.is(kContainerKind) && out.types[given.type].is_sequence()) return out.hold(given);
+  if (out.types.is_sequence(given.type)) return out.hold(given);
   if (call.name != "oddsmith.choose" && (given.transient || given.type.is(kContainerKind))) {
     out.fail(fmt::format("TypeError: `{}` needs a list; wrap this in `list(...)`", call.name));
   }

@@ -14,13 +14,10 @@ Expression for_kinds(Emitter& out, const Operand& a, const Operand& b, const Pai
                                  (a.transient ? a : b).transient->what));
   }
   const auto level = out.descend();
-  return out
-      .dispatch(a,
-                [&](const Operand& left) {
-                  return out.dispatch(
-                      b, [&](const Operand& right) { return boolean(test(left, right)); });
-                })
-      .number();
+  const auto of_left = [&](const Operand& left) {
+    return out.dispatch(b, [&](const Operand& right) { return boolean(test(left, right)); });
+  };
+  return out.dispatch(a, of_left).number();
 }
 
 Expression on_words(Operation operation, const Operand& a, const Operand& b) {

@@ -39,6 +39,13 @@ std::optional<Operand> LibraryCall::take(std::string_view keyword) {
   return value;
 }
 
+Entries LibraryCall::take_entries() {
+  Entries entries;
+  for (const auto& [key, value] : std::exchange(arguments.named, {}))
+    entries.emplace_back(text_operand(out.types, key), storable(out, value));
+  return entries;
+}
+
 KeyFunction LibraryCall::key_function(const Operand& function) const {
   if (function.type.is(kNoneKind)) return nullptr;
   return [call = invoke, held = out.hold(function)](const Operand& item) {
@@ -85,7 +92,7 @@ std::optional<Operand> library_constant(std::string_view name) {
 
 Expression real_list(Emitter& out, const Operand& source, std::string_view role,
                      std::string_view needs) {
-  const bool is_list = source.type.is(kContainerKind) && out.types[source.type].is_sequence();
+  const bool is_list = out.types.is_sequence(source.type);
   if (is_list && out.types[source.type].element.is(kFloatKind)) return source.reference();
   const Operand reals{out.types.container_at(role, Shell::kTuple)};
   out.types.grow(out.types[reals.type].element, {kFloatKind});

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "models/script/library/mappings.h"
 #include "models/script/library/sequences.h"
 
 /// The functions and methods of Python and its modules that a script may call.
@@ -35,6 +36,8 @@ struct LibraryCall {
   Operand only_argument() const { return bind({"x"}, 1)[0]; }
   /// Removes a named argument from the list.
   std::optional<Operand> take(std::string_view keyword);
+  /// Removes all named arguments, and gives them as the entries of a dict.
+  Entries take_entries();
   /// Null for None.
   KeyFunction key_function(const Operand& function) const;
   Expression whole(const Operand& argument) const;

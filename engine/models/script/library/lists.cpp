@@ -129,10 +129,14 @@ void append(Emitter& out, const Operand& list, const Operand& item) {
   append_record(out, list, record_of(out, list, item));
 }
 
+void insert_record(Emitter& out, const Operand& container, const Expression& position,
+                   WordList record) {
+  record.insert(record.begin(), {container.reference(), position});
+  out.act(Action::kInsert, std::move(record));
+}
+
 void insert(Emitter& out, const Operand& list, const Expression& position, const Operand& item) {
-  WordList operands = record_of(out, list, item);
-  operands.insert(operands.begin(), {list.reference(), position});
-  out.act(Action::kInsert, std::move(operands));
+  insert_record(out, list, position, record_of(out, list, item));
 }
 
 void erase(Emitter& out, const Operand& container, const Expression& position) {
@@ -140,7 +144,7 @@ void erase(Emitter& out, const Operand& container, const Expression& position) {
 }
 
 void extend(Emitter& out, const Operand& list, const Operand& source) {
-  if (source.type.is(kContainerKind) && out.types[source.type].is_sequence()) {
+  if (out.types.is_sequence(source.type)) {
     out.types.grow(out.types[list.type].element, out.types[source.type].element);
     if (out.types[source.type].element.kinds == 0) return;
     if (same_layout(out.types[list.type].element, out.types[source.type].element)) {
@@ -158,9 +162,7 @@ Operand collected(Emitter& out, const Operand& source, Shell shell, std::string_
 
 Operand copy_of(Emitter& out, const Operand& container, std::string_view role) {
   if (out.types[container.type].is_mapping()) return copy_of_mapping(out, container, role);
-  Operand copy = new_container(out, out.types[container.type].shell, role);
-  extend(out, copy, container);
-  return copy;
+  return collected(out, container, out.types[container.type].shell, role);
 }
 
 void replace_contents(Emitter& out, const Operand& container, const Operand& source) {
@@ -244,8 +246,8 @@ Expression partition_point(Emitter& out, const Operand& list,
     const Expression middle =
         out.hold(op(Operation::kShiftRight, op(Operation::kAdd, low, high), int_literal(1)));
     out.branch(
-        is_before(out.get(list.reference(), middle, PythonType(out.types[list.type].element))),
-        [&] { out.assign(low, plus(middle, 1)); }, [&] { out.assign(high, middle); });
+        is_before(out.element(list, middle)), [&] { out.assign(low, plus(middle, 1)); },
+        [&] { out.assign(high, middle); });
   });
   return low;
 }
@@ -319,19 +321,10 @@ void set_slice(Emitter& out, const Operand& object, const SliceBounds& bounds,
   const Operand list = changeable_list(out, object);
   const Operand items = source ? collected(out, *source, Shell::kList, "new items") : Operand();
   const Expression length = out.hold(length_of(out, list));
-  const auto bound = [&](const Operand& given, const Expression& missing) {
-    return out
-        .dispatch(given,
-                  [&](const Operand& one) {
-                    return integer(
-                        one.type.is(kNoneKind)
-                            ? missing
-                            : clamped(out, out.whole(one, "a slice needs whole numbers"), length));
-                  })
-        .number();
-  };
-  const Expression start = out.hold(bound(bounds[0], int_literal(0)));
-  const Expression stop = out.hold(op(Operation::kMax, start, bound(bounds[1], length)));
+  const auto within = [&](const Expression& index) { return clamped(out, index, length); };
+  const Expression start = out.hold(slice_bound(out, bounds[0], int_literal(0), within));
+  const Expression stop =
+      out.hold(op(Operation::kMax, start, slice_bound(out, bounds[1], length, within)));
   if (!source) return out.act(Action::kErase, {list.reference(), start, stop});
   extend(out, list, items);
   out.act(Action::kExtend, {list.reference(), list.reference(), stop, length});

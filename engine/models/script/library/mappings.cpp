@@ -128,10 +128,7 @@ KeyPlace place_of(Emitter& out, const Operand& keyed, const Operand& key) {
   require_hashable(out, key.type);
   if (auto place = place_in_table(out, keyed, key)) return *place;
   const Expression length = op(Operation::kLength, keyed.reference());
-  const auto matches = [&](const Expression& i) {
-    return equal(out, out.get(keyed.reference(), i, PythonType(out.types[keyed.type].element)),
-                 key);
-  };
+  const auto matches = [&](const Expression& i) { return equal(out, out.element(keyed, i), key); };
   if (out.types[keyed.type].ordered) {
     const Expression i = out.variable(int_literal(0));
     out.loop([&](Emitter::Label done) {
@@ -144,21 +141,12 @@ KeyPlace place_of(Emitter& out, const Operand& keyed, const Operand& key) {
   const Expression i = partition_point(out, keyed, [&](const Operand& other) {
     return precedes(out, other, key, Ordering::kAsKeys);
   });
-  return {i, out.select(
-                    op(Operation::kLess, i, length), [&] { return boolean(matches(i)); },
-                    [] { return boolean(int_literal(0)); })
-                 .number()};
+  return {i, out.and_then(op(Operation::kLess, i, length), [&] { return matches(i); })};
 }
 
 Operand value_in(Emitter& out, const Operand& dict, const Expression& position) {
   const Container& known = out.types[dict.type];
   return out.get(dict.reference(), position, PythonType(known.value), known.element.width());
-}
-
-void insert_record(Emitter& out, const Operand& keyed, const Expression& position,
-                   WordList record) {
-  record.insert(record.begin(), {keyed.reference(), position});
-  out.act(Action::kInsert, std::move(record));
 }
 
 Operand made_by_factory(Emitter& out, const Operand& dict) {
@@ -171,7 +159,7 @@ Operand made_by_factory(Emitter& out, const Operand& dict) {
     case Factory::kFloat:
       return floating(real_literal(0));
     case Factory::kBool:
-      return boolean(int_literal(0));
+      return known_boolean(false);
     case Factory::kList:
       return new_container(out, Shell::kList, "default");
     case Factory::kSet:
@@ -285,9 +273,7 @@ Transient view_of(Emitter& out, const Operand& keyed, DictView view) {
   Transient result{.what = "a view of a dict", .length = length_of(out, held), .sized = true};
   const auto at = [&out, held, keys, entry](const Expression& i) {
     if (!keys) {
-      return entry(
-          [&] { return out.get(held.reference(), i, PythonType(out.types[held.type].element)); },
-          [&] { return value_in(out, held, i); });
+      return entry([&] { return out.element(held, i); }, [&] { return value_in(out, held, i); });
     }
     return by_cases(out, i, keys->size(), [&](std::size_t k) {
       return entry([&] { return text_operand(out.types, out.types.text((*keys)[k])); },
@@ -324,8 +310,8 @@ Transient view_of(Emitter& out, const Operand& keyed, DictView view) {
 Expression has_key(Emitter& out, const Operand& keyed, const Operand& key) {
   if (!out.types[keyed.type].keys) return place_of(out, out.share(keyed), out.share(key)).found;
   return with_field(
-             out, keyed, key, [](std::size_t) { return boolean(int_literal(1)); },
-             [] { return boolean(int_literal(0)); })
+             out, keyed, key, [](std::size_t) { return known_boolean(true); },
+             [] { return known_boolean(false); })
       .number();
 }
 

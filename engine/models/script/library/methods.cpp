@@ -54,8 +54,7 @@ Operand pop_item(LibraryCall& call, const Operand& self) {
     out.types.raise(out.types[self.type].is_pile);
   position =
       call.arguments.positional.empty() ? out.hold(position) : checked_position(out, index, length);
-  Operand item =
-      out.hold(out.get(self.reference(), position, PythonType(out.types[self.type].element)));
+  Operand item = out.hold(out.element(self, position));
   erase(out, self, position);
   return item;
 }
@@ -72,63 +71,58 @@ Operand shallow_copy(LibraryCall& call, const Operand& self) {
   return copy_of(call.out, self, "copy");
 }
 
+Operand index_in(LibraryCall& call, const Operand& self) {
+  return integer(position_of(call, self, true));
+}
+
 const MethodTable& tuple_methods() {
-  static const MethodTable table{{"count", {count_in}},
-                                 {"index", {[](LibraryCall& call, const Operand& self) {
-                                    return integer(position_of(call, self, true));
-                                  }}}};
+  static const MethodTable table{{"count", {count_in}}, {"index", {index_in}}};
   return table;
 }
 
+Operand append_item(LibraryCall& call, const Operand& self) {
+  append(call.out, self, call.only_argument());
+  return none();
+}
+
+Operand extend_list(LibraryCall& call, const Operand& self) {
+  extend(call.out, self, call.only_argument());
+  return none();
+}
+
+Operand insert_item(LibraryCall& call, const Operand& self) {
+  const std::vector<Operand> given = call.bind({"index", "object"}, 2);
+  insert(call.out, self, clamped(call.out, call.whole(given[0]), length_of(call.out, self)),
+         given[1]);
+  return none();
+}
+
+Operand remove_item(LibraryCall& call, const Operand& self) {
+  erase(call.out, self, position_of(call, self, false));
+  return none();
+}
+
+Operand reverse_list(LibraryCall& call, const Operand& self) {
+  call.bind({}, 0);
+  replace_contents(call.out, self, slice_of(call.out, self, {none(), none(), integer(-1)}));
+  return none();
+}
+
+Operand sort_list(LibraryCall& call, const Operand& self) {
+  const std::vector<Operand> given = call.bind({"key", "reverse"}, 0);
+  replace_contents(
+      call.out, self,
+      sorted_list(call.out, self, call.key_function(given[0]), truth(call.out, given[1])));
+  return none();
+}
+
 const MethodTable& list_methods() {
-  static const MethodTable table{
-      {"append",
-       {[](LibraryCall& call, const Operand& self) {
-          append(call.out, self, call.only_argument());
-          return none();
-        },
-        true}},
-      {"clear", {clear, true}},
-      {"copy", {shallow_copy}},
-      {"count", {count_in}},
-      {"extend",
-       {[](LibraryCall& call, const Operand& self) {
-          extend(call.out, self, call.only_argument());
-          return none();
-        },
-        true}},
-      {"index", tuple_methods().at("index")},
-      {"insert",
-       {[](LibraryCall& call, const Operand& self) {
-          const std::vector<Operand> given = call.bind({"index", "object"}, 2);
-          insert(call.out, self, clamped(call.out, call.whole(given[0]), length_of(call.out, self)),
-                 given[1]);
-          return none();
-        },
-        true}},
-      {"pop", {pop_item, true}},
-      {"remove",
-       {[](LibraryCall& call, const Operand& self) {
-          erase(call.out, self, position_of(call, self, false));
-          return none();
-        },
-        true}},
-      {"reverse",
-       {[](LibraryCall& call, const Operand& self) {
-          call.bind({}, 0);
-          replace_contents(call.out, self, slice_of(call.out, self, {none(), none(), integer(-1)}));
-          return none();
-        },
-        true}},
-      {"sort",
-       {[](LibraryCall& call, const Operand& self) {
-          const std::vector<Operand> given = call.bind({"key", "reverse"}, 0);
-          replace_contents(
-              call.out, self,
-              sorted_list(call.out, self, call.key_function(given[0]), truth(call.out, given[1])));
-          return none();
-        },
-        true}}};
+  static const MethodTable table{{"append", {append_item, true}}, {"clear", {clear, true}},
+                                 {"copy", {shallow_copy}},        {"count", {count_in}},
+                                 {"extend", {extend_list, true}}, {"index", {index_in}},
+                                 {"insert", {insert_item, true}}, {"pop", {pop_item, true}},
+                                 {"remove", {remove_item, true}}, {"reverse", {reverse_list, true}},
+                                 {"sort", {sort_list, true}}};
   return table;
 }
 
@@ -153,18 +147,18 @@ Operand set_relation(LibraryCall& call, const Operand& self) {
                                          : is_subset(out, other, self));
 }
 
+Operand add_element(LibraryCall& call, const Operand& self) {
+  add_to_set(call.out, self, call.only_argument());
+  return none();
+}
+
 Operand remove_from_set(LibraryCall& call, const Operand& self) {
   remove_key(call.out, self, call.only_argument(), call.name == "remove");
   return none();
 }
 
 const MethodTable& set_methods() {
-  static const MethodTable table{{"add",
-                                  {[](LibraryCall& call, const Operand& self) {
-                                     add_to_set(call.out, self, call.only_argument());
-                                     return none();
-                                   },
-                                   true}},
+  static const MethodTable table{{"add", {add_element, true}},
                                  {"clear", {clear, true}},
                                  {"copy", {shallow_copy}},
                                  {"difference", {set_algebra<'-'>}},
@@ -210,9 +204,7 @@ Operand look_up(LibraryCall& call, const Operand& self) {
 
 Operand update_dict(LibraryCall& call, const Operand& self) {
   Emitter& out = call.out;
-  Entries named;
-  for (const auto& [key, value] : std::exchange(call.arguments.named, {}))
-    named.emplace_back(text_operand(out.types, key), storable(out, value));
+  const Entries named = call.take_entries();
   call.bind({"other"}, 0);
   if (!named.empty()) call.arguments.positional.push_back(dict_of(out, named));
   for (const Operand& source : call.arguments.positional) {
@@ -303,8 +295,7 @@ const MethodTable& methods_of(Emitter& out, const Operand& self) {
   static const MethodTable no_methods;
   if (self.type.is(kTextKind)) return text_methods();
   if (self.type.is(kNumberKinds)) return number;
-  if (self.type.is(kTupleKind) || (self.transient && !self.transient->range.empty()))
-    return tuple_methods();
+  if (self.type.is(kTupleKind) || is_range(self)) return tuple_methods();
   if (!self.type.is(kContainerKind)) return no_methods;
   const Container& known = out.types[self.type];
   if (known.is_sequence()) return known.shell == Shell::kList ? list_methods() : tuple_methods();

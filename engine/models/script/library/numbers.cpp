@@ -1,6 +1,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/numbers.h"
 #include "base/text.h"
 #include "models/script/library/library.h"
 #include "models/script/library/operators.h"
@@ -198,12 +199,12 @@ Operand whole_root(LibraryCall& call) {
 }
 
 Expression is_finite(const Expression& real) {
-  return op(Operation::kLess, op(Operation::kAbs, real), library_constant("math.inf")->number());
+  return op(Operation::kLess, op(Operation::kAbs, real), real_literal(kInfinity));
 }
 
 Operand is_infinite(LibraryCall& call) {
   return boolean(op(Operation::kEqual, op(Operation::kAbs, call.real(call.only_argument())),
-                    library_constant("math.inf")->number()));
+                    real_literal(kInfinity)));
 }
 
 Operand is_close(LibraryCall& call) {

@@ -12,12 +12,16 @@ constexpr std::size_t kSelectedItems = 4;
 /// `in` compares with each item of a tuple up to this long, with no loop.
 constexpr std::size_t kComparedItems = 16;
 
+std::vector<Operand> character_operands(Emitter& out, const std::string& text) {
+  std::vector<Operand> items;
+  for (const std::string& each : characters_of(text))
+    items.push_back(text_operand(out.types, each));
+  return items;
+}
+
 Operand character_tuple(Emitter& out, const Operand& text) {
   return for_each_text(out, text, [&](const std::string& known) {
-    std::vector<Operand> items;
-    for (const std::string& each : characters_of(known))
-      items.push_back(text_operand(out.types, each));
-    return sequence_of(out, items, Shell::kTuple, "characters");
+    return sequence_of(out, character_operands(out, known), Shell::kTuple, "characters");
   });
 }
 
@@ -75,33 +79,14 @@ Expression scan_for(Emitter& out, const Operand& collection, const Operand& want
       found = op(Operation::kOr, found, equal(out, item, wanted));
     return found;
   }
-  const Transient items = iterable(out, collection);
-  Expression found = out.variable(int_literal(0));
-  out.block([&](Emitter::Label done) {
-    items.each(
-        [&](const Operand& item) {
-          out.branch(equal(out, item, wanted), [&] {
-            out.assign(found, int_literal(1));
-            out.leave(done);
-          });
-        },
-        true);
-  });
-  return found;
+  return search_items(out, iterable(out, collection), true,
+                      [&](const Operand& item) { return equal(out, item, wanted); });
 }
 
 /// The positions that a slice takes of a sequence of this length.
 Transient slice_positions(Emitter& out, const SliceBounds& bounds, const Expression& length) {
   const auto bound = [&](std::size_t i, const Expression& missing, const auto& adjust) {
-    return out.hold(out.dispatch(bounds[i],
-                                 [&](const Operand& given) {
-                                   return integer(
-                                       given.type.is(kNoneKind)
-                                           ? missing
-                                           : adjust(out.share(
-                                                 out.whole(given, "a slice needs whole numbers"))));
-                                 })
-                        .number());
+    return out.hold(slice_bound(out, bounds[i], missing, adjust));
   };
   const Expression step = bound(2, int_literal(1), std::identity());
   const Expression backwards = is_negative(step);
@@ -124,8 +109,7 @@ Operand slice_of_one(Emitter& out, const Operand& object, const SliceBounds& bou
   }
   const bool is_container = object.type.is(kContainerKind);
   if (is_container ? !out.types[object.type].is_sequence()
-                   : !object.type.is(kTupleKind) &&
-                         !(object.transient && !object.transient->range.empty())) {
+                   : !object.type.is(kTupleKind) && !is_range(object)) {
     out.fail(fmt::format("TypeError: {} has no slices", out.types.describe(object.type)));
   }
   const Operand held = out.hold(object);
@@ -270,45 +254,54 @@ Transient indexable(Emitter& out, const Operand& value, std::string_view role) {
 
 Expression length_of(Emitter& out, const Operand& value) {
   if (value.transient && value.transient->sized) return value.transient->length;
-  return out
-      .dispatch(value,
-                [&](const Operand& one) {
-                  if (one.type.is(kTupleKind)) return integer(std::ssize(one.type.items));
-                  if (one.type.is(kTextKind)) {
-                    return for_each_text(out, one, [](const std::string& text) {
-                      return integer(std::ssize(characters_of(text)));
-                    });
-                  }
-                  const Operand container =
-                      out.expect(one, kContainerKind, "`len` needs a list or the like");
-                  if (const auto& keys = out.types[container.type].keys)
-                    return integer(std::ssize(*keys));
-                  return integer(op(Operation::kLength, container.reference()));
-                })
-      .number();
+  const auto of_one = [&](const Operand& one) {
+    if (one.type.is(kTupleKind)) return integer(std::ssize(one.type.items));
+    if (one.type.is(kTextKind)) {
+      return for_each_text(out, one, [](const std::string& text) {
+        return integer(std::ssize(characters_of(text)));
+      });
+    }
+    const Operand container = out.expect(one, kContainerKind, "`len` needs a list or the like");
+    if (const auto& keys = out.types[container.type].keys) return integer(std::ssize(*keys));
+    return integer(op(Operation::kLength, container.reference()));
+  };
+  return out.dispatch(value, of_one).number();
+}
+
+Expression search_items(Emitter& out, const Transient& items, bool if_found,
+                        const std::function<Expression(const Operand&)>& test) {
+  Expression result = out.variable(int_literal(if_found ? 0 : 1));
+  out.block([&](Emitter::Label done) {
+    items.each(
+        [&](const Operand& item) {
+          out.branch(test(item), [&] {
+            out.assign(result, int_literal(if_found ? 1 : 0));
+            out.leave(done);
+          });
+        },
+        true);
+  });
+  return result;
 }
 
 Expression contains(Emitter& out, const Operand& collection, const Operand& wanted) {
-  if (collection.transient && !collection.transient->range.empty() && wanted.type.is(kWholeKinds)) {
+  if (is_range(collection) && wanted.type.is(kWholeKinds)) {
     return range_contains(out, collection.transient->range, wanted.number());
   }
   const Operand held = out.hold(storable(out, wanted));
-  return out
-      .dispatch(collection,
-                [&](const Operand& one) {
-                  if (one.type.is(kTextKind)) {
-                    const Operand part = out.expect(held, kTextKind, "only text can be `in` text");
-                    return for_each_text(out, one, [&](const std::string& whole) {
-                      return for_each_text(out, part, [&](const std::string& text) {
-                        return boolean(int_literal(whole.find(text) != std::string::npos ? 1 : 0));
-                      });
-                    });
-                  }
-                  const bool is_keyed =
-                      one.type.is(kContainerKind) && !out.types[one.type].is_sequence();
-                  return boolean(is_keyed ? has_key(out, one, held) : scan_for(out, one, held));
-                })
-      .number();
+  const auto of_one = [&](const Operand& one) {
+    if (one.type.is(kTextKind)) {
+      const Operand part = out.expect(held, kTextKind, "only text can be `in` text");
+      return for_each_text(out, one, [&](const std::string& whole) {
+        return for_each_text(out, part, [&](const std::string& text) {
+          return known_boolean(whole.find(text) != std::string::npos);
+        });
+      });
+    }
+    return boolean(out.types.is_keyed(one.type) ? has_key(out, one, held)
+                                                : scan_for(out, one, held));
+  };
+  return out.dispatch(collection, of_one).number();
 }
 
 Expression checked_position(Emitter& out, const Operand& index, const Expression& length) {
@@ -322,9 +315,8 @@ Expression checked_position(Emitter& out, const Operand& index, const Expression
 
 Operand item_at(Emitter& out, const Operand& object, const Operand& index) {
   return out.dispatch(object, [&](const Operand& one) {
-    if (one.type.is(kContainerKind) && out.types[one.type].is_mapping())
-      return value_at(out, one, index);
-    if (one.type.is(kContainerKind) && out.types[one.type].is_sequence()) {
+    if (out.types.is_mapping(one.type)) return value_at(out, one, index);
+    if (out.types.is_sequence(one.type)) {
       const PythonType element = out.types[one.type].element;
       const Expression position = out.whole(index, "an index must be a whole number");
       if (element.width() <= 1) return out.get(one.reference(), position, element);
@@ -332,13 +324,10 @@ Operand item_at(Emitter& out, const Operand& object, const Operand& index) {
     }
     if (one.type.is(kTextKind)) {
       return for_each_text(out, one, [&](const std::string& text) {
-        std::vector<Operand> items;
-        for (const std::string& each : characters_of(text))
-          items.push_back(text_operand(out.types, each));
-        return item_at(out, tuple_of(items), index);
+        return item_at(out, tuple_of(character_operands(out, text)), index);
       });
     }
-    if (!one.type.is(kTupleKind) && !(one.transient && !one.transient->range.empty())) {
+    if (!one.type.is(kTupleKind) && !is_range(one)) {
       out.fail(fmt::format("TypeError: {} has no items to index", out.types.describe(one.type)));
     }
     const Expression position = checked_position(out, index, length_of(out, one));
@@ -347,6 +336,15 @@ Operand item_at(Emitter& out, const Operand& object, const Operand& index) {
     }
     return iterable(out, one).at(position);
   });
+}
+
+Expression slice_bound(Emitter& out, const Operand& bound, const Expression& missing,
+                       const std::function<Expression(const Expression&)>& adjust) {
+  const auto of_one = [&](const Operand& one) {
+    if (one.type.is(kNoneKind)) return integer(missing);
+    return integer(adjust(out.share(out.whole(one, "a slice needs whole numbers"))));
+  };
+  return out.dispatch(bound, of_one).number();
 }
 
 Operand slice_of(Emitter& out, const Operand& object, const SliceBounds& bounds) {

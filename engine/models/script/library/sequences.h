@@ -26,6 +26,8 @@ Operand nameable(Emitter& out, const Operand& value);
 /// The operands of kAppend after the list, or of kInsert after the position.
 WordList record_of(Emitter& out, const Operand& container, const Operand& element,
                    const std::optional<Operand>& value = std::nullopt);
+void insert_record(Emitter& out, const Operand& container, const Expression& position,
+                   WordList record);
 /// The container with these records, as a constant table if it can be one.
 std::optional<Operand> as_table(Emitter& out, const PythonType& type,
                                 const std::vector<WordList>& records);
@@ -43,8 +45,14 @@ Transient range_of(Emitter& out, const Expression& start, const Expression& stop
                    const Expression& step);
 Expression length_of(Emitter& out, const Operand& value);
 Expression contains(Emitter& out, const Operand& collection, const Operand& wanted);
+/// Gives `if_found` as soon as `test` holds for an item, and its opposite if that never happens.
+Expression search_items(Emitter& out, const Transient& items, bool if_found,
+                        const std::function<Expression(const Operand&)>& test);
 Operand item_at(Emitter& out, const Operand& object, const Operand& index);
 Operand slice_of(Emitter& out, const Operand& object, const SliceBounds& bounds);
+/// `missing` if a slice's bound is None, and else what `adjust` makes of the whole number.
+Expression slice_bound(Emitter& out, const Operand& bound, const Expression& missing,
+                       const std::function<Expression(const Expression&)>& adjust);
 std::vector<std::string> characters_of(const std::string& text);
 /// Gives what `use` makes of the text that the value is now.
 Operand for_each_text(Emitter& out, const Operand& text,

@@ -52,7 +52,7 @@ Expression for_all(Emitter& out, const Transient& items,
 
 void count_into(Emitter& out, const Operand& counter, const Operand& source,
                 std::string_view symbol) {
-  const bool has_counts = source.type.is(kContainerKind) && out.types[source.type].is_mapping();
+  const bool has_counts = out.types.is_mapping(source.type);
   (has_counts ? view_of(out, source, DictView::kItems) : iterable(out, source))
       .each(
           [&](const Operand& each) {
@@ -112,15 +112,9 @@ Expression equal_mappings(Emitter& out, const Operand& a, const Operand& b) {
   const auto agrees = [&](const Operand& one, const Operand& other) {
     return for_all(out, view_of(out, one, DictView::kItems), [&](const Operand& entry) {
       const std::vector<Operand> parts = items_of(out.hold(entry));
-      return out
-          .select(
-              counters ? int_literal(1) : has_key(out, other, parts[0]),
-              [&] {
-                return boolean(equal(out, parts[1],
-                                     value_or(out, other, parts[0], [] { return integer(0); })));
-              },
-              [] { return boolean(int_literal(0)); })
-          .number();
+      return out.and_then(counters ? int_literal(1) : has_key(out, other, parts[0]), [&] {
+        return equal(out, parts[1], value_or(out, other, parts[0], [] { return integer(0); }));
+      });
     });
   };
   const Expression forwards = agrees(a, b);

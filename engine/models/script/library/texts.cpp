@@ -11,8 +11,8 @@ Operand has_affix(LibraryCall& call, const Operand& self) {
                                         fmt::format("`{}` needs text here", call.name));
   return for_each_text(call.out, self, [&](const std::string& text) {
     return for_each_text(call.out, affix, [&](const std::string& part) {
-      return boolean(int_literal(
-          (call.name == "startswith" ? text.starts_with(part) : text.ends_with(part)) ? 1 : 0));
+      return known_boolean(call.name == "startswith" ? text.starts_with(part)
+                                                     : text.ends_with(part));
     });
   });
 }
@@ -65,8 +65,8 @@ Operand is_digits(LibraryCall& call, const Operand& self) {
   return for_each_text(call.out, self, [&](const std::string& text) {
     if (characters_of(text).size() != text.size())
       call.out.types.refuse("`isdigit` takes only ASCII text; test with `in`");
-    return boolean(int_literal(
-        !text.empty() && text.find_first_not_of("0123456789") == std::string::npos ? 1 : 0));
+    return known_boolean(!text.empty() &&
+                         text.find_first_not_of("0123456789") == std::string::npos);
   });
 }
 

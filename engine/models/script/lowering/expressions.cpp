@@ -113,9 +113,7 @@ Expression LoweringPass::test(const SyntaxNode& node) {
   if (!node.is(Syntax::kAnd) && !node.is(Syntax::kOr)) return truth(out_, evaluate(node));
   const auto level = out_.descend();
   const Emitter::Computation right = [&] { return boolean(test(node[1])); };
-  const Emitter::Computation decided = [&] {
-    return boolean(int_literal(node.is(Syntax::kOr) ? 1 : 0));
-  };
+  const Emitter::Computation decided = [&] { return known_boolean(node.is(Syntax::kOr)); };
   return out_
       .select(test(node[0]), node.is(Syntax::kAnd) ? right : decided,
               node.is(Syntax::kAnd) ? decided : right)
@@ -213,7 +211,7 @@ Operand LoweringPass::logical(const SyntaxNode& node) {
   const bool is_or = node.is(Syntax::kOr);
   const Emitter::Computation right = [&] { return evaluate(node[1]); };
   const Emitter::Computation decided = [&] {
-    if (is_bool) return boolean(int_literal(is_or ? 1 : 0));
+    if (is_bool) return known_boolean(is_or);
     return is_or && !left.type.is(kNoneKind) ? narrowed(left, ~kNoneKind) : left;
   };
   return out_.select(truth(out_, left), is_or ? decided : right, is_or ? right : decided);
@@ -225,8 +223,7 @@ Expression LoweringPass::compare_from(const SyntaxNode& chain, std::size_t link,
   std::vector<Operand> operands{std::move(left)};
   const bool is_last = link + 1 == chain.size();
   const bool is_listed = right.is(Syntax::kList) || right.is(Syntax::kSet);
-  if (is_last && chain[link].text.ends_with("in") && is_listed &&
-      std::ranges::count(right.children, Syntax::kStar, &SyntaxNode::kind) == 0) {
+  if (is_last && chain[link].text.ends_with("in") && is_listed && !right.has_child(Syntax::kStar)) {
     // `x in [a, b]` needs no list.
     for (const SyntaxNode& item : right.children) evaluate_next(operands, item);
     return comparison(out_, chain[link].text, operands[0],
@@ -235,17 +232,13 @@ Expression LoweringPass::compare_from(const SyntaxNode& chain, std::size_t link,
   evaluate_next(operands, right);
   if (is_last) return comparison(out_, chain[link].text, operands[0], operands[1]);
   const Operand middle = out_.share(operands[1]);
-  return out_
-      .select(
-          comparison(out_, chain[link].text, operands[0], middle),
-          [&] { return boolean(compare_from(chain, link + 1, middle)); },
-          [] { return boolean(int_literal(0)); })
-      .number();
+  return out_.and_then(comparison(out_, chain[link].text, operands[0], middle),
+                       [&] { return compare_from(chain, link + 1, middle); });
 }
 
 Operand LoweringPass::display(const SyntaxNode& node) {
   const Shell shell = node.is(Syntax::kList) ? Shell::kList : Shell::kTuple;
-  if (std::ranges::count(node.children, Syntax::kStar, &SyntaxNode::kind) > 0) {
+  if (node.has_child(Syntax::kStar)) {
     Operand list = new_container(out_, shell, "display");
     for (const SyntaxNode& item : node.children) {
       item.is(Syntax::kStar) ? extend(out_, list, evaluate(item[0]))
@@ -261,7 +254,7 @@ Operand LoweringPass::display(const SyntaxNode& node) {
 }
 
 Operand LoweringPass::dict_display(const SyntaxNode& node) {
-  if (std::ranges::count(node.children, Syntax::kDoubleStar, &SyntaxNode::kind) > 0) {
+  if (node.has_child(Syntax::kDoubleStar)) {
     Operand dict = new_container(out_, Shell::kDict, "display");
     for (const SyntaxNode& entry : node.children) {
       std::vector<Operand> parts;

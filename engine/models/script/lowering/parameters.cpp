@@ -70,8 +70,7 @@ ScriptParameters::GivenValue ScriptParameters::read(const Value& value, const Ty
 Operand ScriptParameters::lower(Emitter& out, const GivenValue& given, const PythonType& usual,
                                 const Fractions& fractions, const FunctionLookup& function) const {
   const Value& written = given.written;
-  if (written.type == Value::Type::kBoolean)
-    return boolean(int_literal(written.as_boolean() ? 1 : 0));
+  if (written.type == Value::Type::kBoolean) return known_boolean(written.as_boolean());
   if (given.number) {
     const std::optional<double> known = given.number->constant();
     const bool has_fraction =

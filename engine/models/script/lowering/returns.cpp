@@ -59,8 +59,7 @@ class GameEnd {
     if (value.type.may_be(kTextKind) && (name == "end" || !value.type.may_be(kNumberKinds)))
       return set_ending(name, value);
     if (value.type.may_be(kNumberKinds) || value.type.is(kNoneKind)) return add_number(name, value);
-    if (value.type.is(kContainerKind) && out_.types[value.type].is_mapping())
-      return add_entries(name + "_", value);
+    if (out_.types.is_mapping(value.type)) return add_entries(name + "_", value);
     const std::size_t series = position(measured_.series, name);
     series_given_.insert(name);
     out_.act(
@@ -200,7 +199,7 @@ void finish_game(Emitter& out, const SyntaxNode& game, const Operand& value, Mea
       const std::vector<Operand> items = items_of(one);
       const std::vector<std::string> names = tuple_names(game, items.size());
       for (std::size_t i = 0; i < items.size(); ++i) end.add(names[i], items[i]);
-    } else if (one.type.is(kContainerKind) && out.types[one.type].is_mapping()) {
+    } else if (out.types.is_mapping(one.type)) {
       end.add_entries("", out.share(one));
     } else {
       end.add("result", one);

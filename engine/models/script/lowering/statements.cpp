@@ -171,7 +171,7 @@ Expression LoweringPass::matches(const SyntaxNode& pattern, const Operand& subje
       (pattern.is(Syntax::kTuple) || pattern.is(Syntax::kList)) && subject.type.is(kTupleKind);
   const bool binds = std::ranges::any_of(target_names(pattern),
                                          [](const std::string& name) { return name != "_"; });
-  const bool has_star = std::ranges::count(pattern.children, Syntax::kStar, &SyntaxNode::kind) > 0;
+  const bool has_star = pattern.has_child(Syntax::kStar);
   if (binds || has_star || (!is_tuple && pattern.text != "|")) {
     types_.refuse(
         "a `case` may be a constant, a name, or tuples and `|` of constants; write this one with "
@@ -289,8 +289,7 @@ void LoweringPass::unpack(const SyntaxNode& targets, const Operand& value) {
   Operand source = out_.expect(
       value.transient ? collected(out_, value, Shell::kList, "unpacked") : value,
       kTupleKind | kContainerKind | kTextKind, "only a tuple or the like can be unpacked");
-  if (source.type.is(kContainerKind) && !types_[source.type].is_sequence())
-    source = collected(out_, source, Shell::kList, "keys");
+  if (types_.is_keyed(source.type)) source = collected(out_, source, Shell::kList, "keys");
   source = out_.hold(source);
   out_.require(op(has_star ? Operation::kLessEqual : Operation::kEqual,
                   int_literal(has_star ? count - 1 : count), length_of(out_, source)),

@@ -4,6 +4,7 @@
 #include <deque>
 #include <utility>
 
+#include "base/override.h"
 #include "base/text.h"
 #include "models/script/limits.h"
 #include "models/script/syntax/library_effects.h"
@@ -116,8 +117,7 @@ class ChangeFinder {
       }
       return;
     }
-    const bool has_places =
-        std::ranges::count(target.children, Syntax::kStar, &SyntaxNode::kind) == 0;
+    const bool has_places = !target.has_child(Syntax::kStar);
     for (std::size_t i = 0; i < target.size(); ++i) {
       const Objects item = heap_.load(value, has_places ? std::to_string(i) : "");
       const bool is_rest = target[i].is(Syntax::kStar);
@@ -323,10 +323,8 @@ class ChangeFinder {
                        "steps; shorten it",
                        with_commas(kMaxChangeWork));
     }
-    ++depth_;
-    Objects value = read_by_kind(node, frame);
-    --depth_;
-    return value;
+    const Override<std::size_t> deeper(depth_, depth_ + 1);
+    return read_by_kind(node, frame);
   }
 
   Objects read_children(const SyntaxNode& node, std::uint32_t frame, std::size_t first = 0) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "base/text.h"
 #include "models/script/limits.h"
@@ -11,32 +12,19 @@ namespace {
 
 /// Of a binary operator: the higher binds tighter. 0 for any other token.
 int precedence(const PythonToken& token) {
-  static constexpr std::array<std::pair<std::string_view, int>, 12> kLevels{{{"|", 1},
-                                                                             {"^", 2},
-                                                                             {"&", 3},
-                                                                             {"<<", 4},
-                                                                             {">>", 4},
-                                                                             {"+", 5},
-                                                                             {"-", 5},
-                                                                             {"*", 6},
-                                                                             {"/", 6},
-                                                                             {"//", 6},
-                                                                             {"%", 6},
-                                                                             {"@", 6}}};
-  for (const auto& [symbol, level] : kLevels) {
-    if (token.kind == PythonToken::Kind::kSymbol && token.text == symbol) return level;
-  }
-  return 0;
+  static const std::map<std::string_view, int> levels{{"|", 1},  {"^", 2},  {"&", 3}, {"<<", 4},
+                                                      {">>", 4}, {"+", 5},  {"-", 5}, {"*", 6},
+                                                      {"/", 6},  {"//", 6}, {"%", 6}, {"@", 6}};
+  const auto found = levels.find(token.text);
+  return token.kind == PythonToken::Kind::kSymbol && found != levels.end() ? found->second : 0;
 }
 
 }  // namespace
 
-ExpressionParser::Descent::Descent(ExpressionParser& parser) : parser_(parser) {
-  if (parser.depth_ == kMaxNesting) {
-    parser.fail(parser.peek().at,
-                fmt::format("this is nested beyond the limit of {} levels", kMaxNesting));
-  }
-  ++parser.depth_;
+Override<std::size_t> ExpressionParser::descend() {
+  if (depth_ == kMaxNesting)
+    fail(peek().at, fmt::format("this is nested beyond the limit of {} levels", kMaxNesting));
+  return {depth_, depth_ + 1};
 }
 
 const PythonToken& ExpressionParser::peek(std::size_t ahead) const {
@@ -118,7 +106,7 @@ SyntaxNode ExpressionParser::sequence(SyntaxNode (ExpressionParser::*read)()) {
 
 SyntaxNode ExpressionParser::items() {
   if (!sees("yield")) return sequence(&ExpressionParser::item);
-  const Descent descent(*this);
+  const auto level = descend();
   SyntaxNode node = make(Syntax::kUnsupported, take().at,
                          "`yield` is not supported; append to a list and return it");
   if (accept("from") || sees_expression()) attach(node, items());
@@ -160,7 +148,7 @@ void ExpressionParser::check_target(const SyntaxNode& target) const {
 }
 
 SyntaxNode ExpressionParser::pattern_item() {
-  const Descent descent(*this);
+  const auto level = descend();
   SyntaxNode node = target();
   if (!accept("as")) return node;
   SyntaxNode bound = name();
@@ -168,10 +156,8 @@ SyntaxNode ExpressionParser::pattern_item() {
 }
 
 SyntaxNode ExpressionParser::pattern() {
-  in_pattern_ = true;
-  SyntaxNode node = sequence(&ExpressionParser::item);
-  in_pattern_ = false;
-  return node;
+  const Override<bool> inside(in_pattern_, true);
+  return sequence(&ExpressionParser::item);
 }
 
 SyntaxNode ExpressionParser::parameters(std::string_view closing) {
@@ -205,7 +191,7 @@ SyntaxNode ExpressionParser::parameters(std::string_view closing) {
 }
 
 SyntaxNode ExpressionParser::expression() {
-  const Descent descent(*this);
+  const auto level = descend();
   const SourcePosition at = peek().at;
   if (accept("lambda")) {
     SyntaxNode list = parameters(":");
@@ -233,7 +219,7 @@ SyntaxNode ExpressionParser::conjunction() {
 
 SyntaxNode ExpressionParser::inversion() {
   if (!sees("not")) return comparison();
-  const Descent descent(*this);
+  const auto level = descend();
   const SourcePosition at = take().at;
   return make(Syntax::kUnary, at, "not", inversion());
 }
@@ -267,7 +253,7 @@ SyntaxNode ExpressionParser::binary(int least_precedence) {
 
 SyntaxNode ExpressionParser::unary() {
   if (sees("-") || sees("+") || sees("~") || sees("await")) {
-    const Descent descent(*this);
+    const auto level = descend();
     const PythonToken& symbol = take();
     if (symbol.text != "await") return make(Syntax::kUnary, symbol.at, symbol.text, unary());
     return make(Syntax::kUnsupported, symbol.at, "`await` is not supported; call a plain function",
@@ -275,7 +261,7 @@ SyntaxNode ExpressionParser::unary() {
   }
   SyntaxNode base = primary();
   if (!sees("**")) return base;
-  const Descent descent(*this);
+  const auto level = descend();
   const SourcePosition at = take().at;
   return make(Syntax::kBinary, at, "**", std::move(base), unary());
 }
@@ -390,7 +376,7 @@ SyntaxNode ExpressionParser::comprehension(std::string_view makes, SyntaxNode el
   while (sees_clause()) {
     accept("async");
     SyntaxNode clause = make(Syntax::kForClause, take().at);
-    const Descent descent(*this);
+    const auto level = descend();
     attach(clause, targets());
     expect("in");
     attach(clause, disjunction());

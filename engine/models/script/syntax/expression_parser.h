@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/override.h"
 #include "models/script/syntax/tokenizer.h"
 
 namespace oddsmith::script {
@@ -15,17 +16,8 @@ class ExpressionParser {
       : tokens_(std::move(tokens)), origin_(std::move(origin)) {}
 
  protected:
-  /// Counts a level of recursion for as long as it lives.
-  class Descent {
-   public:
-    explicit Descent(ExpressionParser& parser);
-    ~Descent() { --parser_.depth_; }
-    Descent(const Descent&) = delete;
-    Descent& operator=(const Descent&) = delete;
-
-   private:
-    ExpressionParser& parser_;
-  };
+  /// Counts a level of recursion for as long as the result lives.
+  Override<std::size_t> descend();
 
   const PythonToken& peek(std::size_t ahead = 0) const;
   const PythonToken& take();

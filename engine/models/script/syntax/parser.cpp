@@ -55,7 +55,7 @@ class StatementParser : ExpressionParser {
 
   /// A colon and what it leads.
   SyntaxNode block() {
-    const Descent descent(*this);
+    const auto level = descend();
     SyntaxNode body = make(Syntax::kBlock, peek().at);
     expect(":");
     if (!accept(PythonToken::Kind::kNewline)) {

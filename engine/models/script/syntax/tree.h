@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -88,6 +89,9 @@ struct SyntaxNode {
   std::vector<SyntaxNode> children;
 
   bool is(Syntax other) const { return kind == other; }
+  bool has_child(Syntax other) const {
+    return std::ranges::count(children, other, &SyntaxNode::kind) > 0;
+  }
   const SyntaxNode& operator[](std::size_t child) const { return children[child]; }
   std::size_t size() const { return children.size(); }
 };

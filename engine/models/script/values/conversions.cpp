@@ -6,6 +6,11 @@ namespace {
 /// An int that shares a variable with floats is kept in a double, which is exact up to here.
 constexpr std::int64_t kExactInDouble = std::int64_t{1} << 53;
 
+void require_exact_in_double(Emitter& out, const Expression& whole) {
+  out.require(op(Operation::kLess, op(Operation::kAbs, whole), int_literal(kExactInDouble)),
+              "an int in a variable that also holds floats must stay below 2**53");
+}
+
 }  // namespace
 
 Operand Emitter::expect(const Operand& value, Kinds kinds, std::string_view needs) {
@@ -22,8 +27,7 @@ Expression Emitter::whole(const Operand& value, std::string_view needs) {
   Expression word = expect(value, kWholeKinds, needs).number();
   if (!value.type.may_be(kFloatKind)) return word;
   Expression shared = share(word);
-  require(op(Operation::kLess, op(Operation::kAbs, shared), int_literal(kExactInDouble)),
-          "an int in a variable that also holds floats must stay below 2**53");
+  require_exact_in_double(*this, shared);
   return shared;
 }
 
@@ -63,10 +67,9 @@ WordList Emitter::convert(const Operand& value, const PythonType& type) {
   if (value.type.may_be(kNumberKinds)) {
     Expression number = value.number();
     if (type.may_be(kFloatKind) && number->type.is_int()) {
-      number = value.type.may_be(kIntKind) ? share(number) : number;
       if (value.type.may_be(kIntKind)) {
-        require(op(Operation::kLess, op(Operation::kAbs, number), int_literal(kExactInDouble)),
-                "an int in a variable that also holds floats must stay below 2**53");
+        number = share(number);
+        require_exact_in_double(*this, number);
       }
       const std::optional<std::int64_t> known = int_value(number);
       number = known ? real_literal(static_cast<double>(*known)) : as_real(number);

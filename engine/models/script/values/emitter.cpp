@@ -118,9 +118,8 @@ program::Caption Emitter::caption(const std::string& message, const Operand& sho
   return caption;
 }
 
-Expression Emitter::variable(const program::WordType& type, const std::string& name) {
-  return writing_ ? builder_.read(builder_.variable(type, name))
-                  : placeholder(type, placeholders_++);
+Expression Emitter::variable(const program::WordType& type) {
+  return writing_ ? builder_.read(builder_.variable(type)) : placeholder(type, placeholders_++);
 }
 
 Expression Emitter::variable(const Expression& first_value) {
@@ -185,6 +184,10 @@ Operand Emitter::get(const Expression& list, const Expression& position, const P
   }
   if (value.words.empty() && writing_) hold(program::get(list, position, 0, types.location()));
   return value;
+}
+
+Operand Emitter::element(const Operand& container, const Expression& position) {
+  return get(container.reference(), position, PythonType(types[container.type].element));
 }
 
 bool Emitter::run(const Code& code) {
@@ -329,6 +332,12 @@ Operand Emitter::select(const Expression& condition, const Computation& a, const
   branch(
       condition, [&] { side(0); }, [&] { side(1); });
   return result;
+}
+
+Expression Emitter::and_then(const Expression& condition,
+                             const std::function<Expression()>& second) {
+  const Computation if_true = [&] { return boolean(second()); };
+  return select(condition, if_true, [] { return known_boolean(false); }).number();
 }
 
 Operand Emitter::dispatch(const Operand& value, const std::function<Operand(const Operand&)>& use) {

@@ -71,7 +71,7 @@ class Emitter {
   /// Whether a minus sign went into the value, as far as the code written so far shows.
   bool has_minus_sign(const program::Node& value) const;
 
-  Expression variable(const program::WordType& type, const std::string& name = "");
+  Expression variable(const program::WordType& type);
   Expression variable(const Expression& first_value);
   void assign(const Expression& variable, const Expression& value);
   /// The value as it is now, whatever changes later.
@@ -90,6 +90,9 @@ class Emitter {
   Operand get(const Expression& list, const Expression& position, const PythonType& type,
               std::size_t first = 0);
 
+  /// The element at `position` of a list, set or dict.
+  Operand element(const Operand& container, const Expression& position);
+
   Fragment collect(const Code& code);
   void add(Fragment fragment);
   /// Adds the fragment, after holding whatever of `earlier` it could change.
@@ -105,8 +108,11 @@ class Emitter {
 
   /// `a() if condition else b()`
   Operand select(const Expression& condition, const Computation& a, const Computation& b);
+  /// `condition and second()`, of truths that are 0 or 1.
+  Expression and_then(const Expression& condition, const std::function<Expression()>& second);
   /// Calls `use` for each kind that the value may have, with all numbers as one.
   Operand dispatch(const Operand& value, const std::function<Operand(const Operand&)>& use);
+
   /// Fails in play unless the value is of one of `kinds`. `needs` is "`abs` needs a number".
   Operand expect(const Operand& value, Kinds kinds, std::string_view needs);
   Expression whole(const Operand& value, std::string_view needs);

@@ -54,6 +54,10 @@ struct Transient {
   std::optional<Operand> owner;  ///< Of a method, whose name is `what`.
 };
 
+inline bool is_range(const Operand& value) {
+  return value.transient && !value.transient->range.empty();
+}
+
 template <typename... Operands>
 Expression op(Operation operation, Operands... operands) {
   return program::operate(operation, {std::move(operands)...});
@@ -69,6 +73,7 @@ inline Expression is_negative(Expression a) {
 inline Operand none() { return {{kNoneKind}}; }
 /// `truth` is 0 or 1.
 inline Operand boolean(Expression truth) { return {{kBoolKind}, {std::move(truth)}}; }
+inline Operand known_boolean(bool truth) { return boolean(int_literal(truth ? 1 : 0)); }
 inline Operand integer(Expression word) { return {{kIntKind}, {std::move(word)}}; }
 inline Operand integer(std::int64_t value) { return integer(int_literal(value)); }
 inline Operand floating(Expression word) { return {{kFloatKind}, {std::move(word)}}; }

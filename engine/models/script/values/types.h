@@ -123,6 +123,17 @@ class TypeTable {
   const Container& operator[](const PythonType& type) const {
     return containers_[root(type.container)];
   }
+  // Whether a value of the type is surely such a container. A keyed one is a mapping or a set.
+  bool is_sequence(const PythonType& type) const {
+    return type.is(kContainerKind) && (*this)[type].is_sequence();
+  }
+  bool is_mapping(const PythonType& type) const {
+    return type.is(kContainerKind) && (*this)[type].is_mapping();
+  }
+  bool is_keyed(const PythonType& type) const {
+    return type.is(kContainerKind) && !is_sequence(type);
+  }
+
   /// Lets a dict that was one record have any keys.
   void open_record(const PythonType& dict);
   /// Adds to Container::kinds_by_key.

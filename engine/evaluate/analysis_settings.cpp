@@ -16,7 +16,7 @@ std::optional<std::uint64_t> read_whole(const Value& section, std::string_view k
   if (value == nullptr) return std::nullopt;
   // A seed may have more digits than a double keeps.
   if (value->integer && *value->integer >= low && *value->integer <= high) return *value->integer;
-  return Expr::literal(scope.constant(*value), value->location).whole({}, ticked(key), low, high);
+  return scope.whole_constant(*value, ticked(key), low, high);
 }
 
 std::optional<double> read_between(const Value& section, std::string_view key, double below,

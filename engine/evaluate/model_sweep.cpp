@@ -60,7 +60,7 @@ GameDefinition ModelSweep::game_at(std::uint64_t point) const {
 }
 
 void ModelSweep::fix(GameDefinition& game, const std::string& name, const Value& value) const {
-  const bool is_key = std::ranges::count(family_.keys, name) > 0;
+  const bool is_key = is_model_key(name, family_);
   if (is_key) game.model.set(name, value);
   // Expressions can read a swept number by its name even if it is a model key.
   const bool is_read = value.type == Value::Type::kNumber &&
@@ -100,9 +100,7 @@ Grid ModelSweep::read_grid(std::span<const Value> entries, std::vector<Axis> mor
 
 std::pair<Value, Scope> ModelSweep::model_and_scope(std::uint64_t number) const {
   auto [model, params] = game_;
-  const auto is_model_key = [&](const std::string& name) {
-    return std::ranges::count(family_.keys, name) > 0;
-  };
+
   double input = 0;
   for (const Axis& axis : grid_.axes()) {
     for (const Setting& setting : axis.settings) {
@@ -111,11 +109,11 @@ std::pair<Value, Scope> ModelSweep::model_and_scope(std::uint64_t number) const 
                         .number = input++,
                         .items = setting.labels,
                         .location = setting.location};
-      if (is_model_key(setting.name)) model.set(setting.name, value);
+      if (is_model_key(setting.name, family_)) model.set(setting.name, value);
     }
   }
   for (const Value& value : grid_.settings(number)) {
-    (is_model_key(value.key) ? model : params).set(value.key, value);
+    (is_model_key(value.key, family_) ? model : params).set(value.key, value);
   }
   return {std::move(model), Scope(std::move(params), grid_.input_names(), *config_.files)};
 }

@@ -9,10 +9,6 @@
 namespace oddsmith {
 namespace {
 
-bool is_model_key(const std::string& name, const Family& family) {
-  return std::ranges::count(family.keys, name) > 0;
-}
-
 std::vector<std::string> settable(const Config& config, const Family& family, const NameSet& read) {
   std::vector<std::string> names(read.begin(), read.end());
   names.insert(names.end(), family.keys.begin(), family.keys.end());
@@ -22,12 +18,13 @@ std::vector<std::string> settable(const Config& config, const Family& family, co
   return names;
 }
 
-bool mentions(const Value& value, const std::string& name) {
-  const auto mentions_it = [&](const Value& item) {
-    return item.key != "metrics" && mentions(item, name);
+/// Unlike `mentions`, this also finds it within a longer word, and passes over `metrics`.
+bool contains_text(const Value& value, const std::string& name) {
+  const auto contains_it = [&](const Value& item) {
+    return item.key != "metrics" && contains_text(item, name);
   };
   return value.text.find(name) != std::string::npos ||
-         std::ranges::any_of(value.items, mentions_it);
+         std::ranges::any_of(value.items, contains_it);
 }
 
 }  // namespace
@@ -87,7 +84,7 @@ std::vector<std::string> unread_parameter_warnings(const Config& config, const F
   const std::vector<std::string> known = settable(config, family, read);
   for (const Value& param : config.section("params").items) {
     const auto is_used_in = [&](const char* section) {
-      return mentions(config.section(section), param.key);
+      return contains_text(config.section(section), param.key);
     };
     if (std::ranges::count(known, param.key) > 0 ||
         std::ranges::any_of(std::array{"analysis", "tune"}, is_used_in))

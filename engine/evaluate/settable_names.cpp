@@ -31,14 +31,17 @@ Value trial_parameters(const Config& config, const Value& points) {
 Value first_model(const Config& config, const Family& family) {
   Value model = config.section("model");
   for (const Value& axis : config.section("sweep").items) {
-    const bool is_key = std::ranges::count(family.keys, axis.key) > 0;
-    if (is_key && axis.type == Value::Type::kList && !axis.items.empty())
+    if (is_model_key(axis.key, family) && axis.type == Value::Type::kList && !axis.items.empty())
       model.set(axis.key, axis.items.front());
   }
   return model;
 }
 
 }  // namespace
+
+bool is_model_key(std::string_view name, const Family& family) {
+  return std::ranges::count(family.keys, name) > 0;
+}
 
 std::vector<OwnParameter> own_parameters(const Value& model, const Family& family, Files& files) {
   Scope scope({}, {}, files);
@@ -57,7 +60,7 @@ std::vector<std::string> settable_names(const Config& config, const Family& fami
   for (const OwnParameter& own : own_parameters(config, family)) names.insert(own.name);
   const Value model = first_model(config, family);
   for (const Value& axis : config.section("sweep").items) {
-    if (std::ranges::count(family.keys, axis.key) > 0) collect_words(axis, names);
+    if (is_model_key(axis.key, family)) collect_words(axis, names);
   }
   // Only a trial reading finds the names that the model's own table files use.
   Scope trial(trial_parameters(config, points), {}, *config.files);

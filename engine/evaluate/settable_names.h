@@ -8,6 +8,8 @@
 
 namespace oddsmith {
 
+bool is_model_key(std::string_view name, const Family& family);
+
 /// The model keys and parameters, declared or not, that the table file of `points` could set.
 std::vector<std::string> settable_names(const Config& config, const Family& family,
                                         const Value& points);

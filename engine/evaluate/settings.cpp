@@ -28,7 +28,7 @@ Value pinned(const Value& axis, Value value) {
   if (has_rows) return value;
   const Value* named = axis.type == Value::Type::kTable ? axis.find("named") : nullptr;
   if (named != nullptr) {
-    const std::string label = value.type == Value::Type::kText ? value.text : write_inline(value);
+    const std::string label = write_unquoted(value);
     const Value* kept = named->find(label);
     if (kept == nullptr && value.type == Value::Type::kText) {
       std::vector<std::string> labels;
@@ -54,7 +54,7 @@ std::string_view section_for(const Config& config, std::string_view name,
   if (config.section("sweep").find(name) != nullptr) return "sweep";
   if (config.section("params").find(name) != nullptr) return "params";
   const Family family = family_of(config.section("model"));
-  if (std::ranges::count(family.keys, name) > 0) return "model";
+  if (is_model_key(name, family)) return "model";
   const bool is_setting =
       std::ranges::count(kAnalysisKeys, name) > 0 &&
       !(std::ranges::count(kLaterAnalysisKeys, name) > 0 &&
@@ -90,9 +90,8 @@ void apply_setting(Config& config, std::string_view name, Value value) {
     section = section_for(config, name, value.location);
   }
   if (section == "params" && config.section("params").find(name) == nullptr &&
-      !mentions(config.root, name)) {
-    const Family family = family_of(config.section("model"));
-    if (std::ranges::count(family.keys, name) > 0) section = "model";
+      !mentions(config.root, name) && is_model_key(name, family_of(config.section("model")))) {
+    section = "model";
   }
   Value& table = config.edit(*section);
   const Value* axis = *section == "sweep" ? table.find(name) : nullptr;

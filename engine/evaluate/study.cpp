@@ -92,8 +92,9 @@ void Study::settle(const Points* points, const std::stop_token& stop) {
 
 void Study::choose_metrics(const Vocabulary& vocabulary, std::span<const Reading> required) {
   std::vector<Value> asked = analysis_.metrics;
-  for (std::size_t i = 0; analysis_.metrics.empty() && i < vocabulary.default_metrics.size(); ++i) {
-    asked.push_back(Value::of_text(vocabulary.default_metrics[i], config().root.location));
+  if (asked.empty()) {
+    for (const std::string& name : vocabulary.default_metrics)
+      asked.push_back(Value::of_text(name, config().root.location));
   }
   for (const Reading& reading : required)
     asked.push_back(Value::of_text(reading.metric, reading.location));

@@ -40,7 +40,7 @@ const Value* Scope::parameter(std::string_view name) const {
 }
 
 const Value* Scope::take_parameter(const std::string& name) {
-  const Value* found = std::ranges::count(inputs_, name) > 0 ? nullptr : parameter(name);
+  const Value* found = is_input(name) ? nullptr : parameter(name);
   if (found != nullptr) read_.insert(name);
   return found;
 }
@@ -83,18 +83,20 @@ double Scope::constant(const Value& value) {
   return expr({});
 }
 
+std::int64_t Scope::whole_constant(const Value& value, std::string_view what, std::int64_t low,
+                                   std::int64_t high) {
+  return Expr::literal(constant(value), value.location).whole({}, what, low, high);
+}
+
 const Value& Scope::resolve(const Value& value) {
-  if (value.type != Value::Type::kText || std::ranges::count(inputs_, value.text) > 0) return value;
-  const auto found = param_index_.find(value.text);
-  if (found == param_index_.end()) return value;
-  const Value& param = params_.items[found->second];
-  if (param.type != Value::Type::kList) return value;
+  const Value* param = value.type == Value::Type::kText ? parameter(value.text) : nullptr;
+  if (param == nullptr || param->type != Value::Type::kList || is_input(value.text)) return value;
   read_.insert(value.text);
-  return param;
+  return *param;
 }
 
 bool Scope::declares(std::string_view name) const {
-  return param_index_.contains(name) || std::ranges::count(inputs_, name) > 0;
+  return param_index_.contains(name) || is_input(name);
 }
 
 void Scope::check_unread_parameters() {
@@ -145,18 +147,17 @@ Expr Scope::lookup(std::string_view name, const Location& location, const Locals
   const Value* let = locals.definitions != nullptr ? locals.definitions->find(name) : nullptr;
   if (let != nullptr) return define(*let, locals, lets, lets);
 
+  if (declares(name)) read_.emplace(name);
   const auto input = std::ranges::find(inputs_, name);
-  const auto param = param_index_.find(name);
-  if (input != inputs_.end() || param != param_index_.end()) read_.emplace(name);
   if (input != inputs_.end()) {
     return Expr::input(static_cast<std::size_t>(input - inputs_.begin()), location);
   }
-  if (param != param_index_.end()) return define(params_.items[param->second], {}, lets, compiled_);
+  if (const Value* param = parameter(name)) return define(*param, {}, lets, compiled_);
 
   std::vector<std::string> known = locals.variables;
   known.insert(known.end(), inputs_.begin(), inputs_.end());
   for (const Value& entry : params_.items) {
-    if (std::ranges::count(inputs_, entry.key) == 0) known.push_back(entry.key);
+    if (!is_input(entry.key)) known.push_back(entry.key);
   }
   if (locals.definitions != nullptr) {
     for (const Value& entry : locals.definitions->items) known.push_back(entry.key);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <string>
@@ -40,6 +41,9 @@ class Scope {
   std::vector<Expr> numbers(const Value& value, Use use, const Locals& locals = {});
   /// A number that must be the same at every point.
   double constant(const Value& value);
+  /// The same, for a whole number from `low` to `high`. `what` names it in errors.
+  std::int64_t whole_constant(const Value& value, std::string_view what, std::int64_t low,
+                              std::int64_t high);
   /// The array parameter that `value` names, or else `value` itself.
   const Value& resolve(const Value& value);
 
@@ -68,6 +72,7 @@ class Scope {
   /// Definitions that have been compiled, by name.
   using Compiled = std::map<std::string, Expr, std::less<>>;
 
+  bool is_input(std::string_view name) const { return std::ranges::count(inputs_, name) > 0; }
   Expr compile(const Value& value, const Locals& locals, Compiled& lets);
   Expr lookup(std::string_view name, const Location& location, const Locals& locals,
               Compiled& lets);

@@ -24,5 +24,7 @@ std::string write_toml(const Value& root);
 
 /// One value as it would stand after `=`.
 std::string write_inline(const Value& value);
+/// The same, but text stands as it is, without quotes.
+std::string write_unquoted(const Value& value);
 
 }  // namespace oddsmith

@@ -67,6 +67,10 @@ std::string write_inline(const Value& value) {
   return {};
 }
 
+std::string write_unquoted(const Value& value) {
+  return value.type == Value::Type::kText ? value.text : write_inline(value);
+}
+
 std::string write_toml(const Value& root) {
   std::vector<std::string> sections;
   for (const Value& section : root.items) {

@@ -23,10 +23,6 @@ std::optional<double> plain_number(const Value& value) {
   }
 }
 
-std::string label_of(const Value& value) {
-  return value.type == Value::Type::kText ? value.text : write_inline(value);
-}
-
 AxisLabels labels_of(const Setting& setting) {
   using Type = AxisLabels::Type;
   AxisLabels labels{.name = setting.name, .numbers = setting.numbers};
@@ -40,7 +36,7 @@ AxisLabels labels_of(const Setting& setting) {
     for (const Value& value : setting.values) labels.numbers.push_back(value.number);
   } else {
     labels.type = Type::kText;
-    for (const Value& value : setting.values) labels.texts.push_back(label_of(value));
+    for (const Value& value : setting.values) labels.texts.push_back(write_unquoted(value));
   }
   return labels;
 }
@@ -57,10 +53,10 @@ std::string Axis::describe(std::uint64_t position) const {
   if (!is_table) return text;
   std::vector<std::string> columns;
   for (const Setting& setting : settings) {
-    columns.push_back(fmt::format("{} = {}", setting.name,
-                                  setting.is_input()
-                                      ? number(setting)
-                                      : printable(label_of(setting.values[choices[position]]))));
+    columns.push_back(fmt::format(
+        "{} = {}", setting.name,
+        setting.is_input() ? number(setting)
+                           : printable(write_unquoted(setting.values[choices[position]]))));
   }
   const bool has_file = name != "sample" || *settings[0].location.file != *location.file;
   return fmt::format("{} ({}{})", text, abridged(columns, 6),

@@ -55,9 +55,9 @@ Range::Range(const Value& table, Scope& scope) {
   if (count == nullptr) {
     space_by_step(step != nullptr ? *step : table, step != nullptr ? scope.constant(*step) : 1);
   } else {
-    const Expr number = Expr::literal(scope.constant(*count), count->location);
-    space_by_count(*count, static_cast<std::uint64_t>(
-                               number.whole({}, "`count` (the limit of an axis)", 1, kMaxValues)));
+    const std::int64_t size =
+        scope.whole_constant(*count, "`count` (the limit of an axis)", 1, kMaxValues);
+    space_by_count(*count, static_cast<std::uint64_t>(size));
   }
 }
 

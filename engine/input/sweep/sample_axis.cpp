@@ -35,13 +35,12 @@ bool is_sample_axis(const Value& entry) {
 
 Axis read_sample_axis(const Value& entry, Scope& scope) {
   entry.allow_only({"count", "vary", "row"});
-  const auto whole = [&](const Value& value, std::string_view what, std::int64_t low,
-                         std::int64_t high) {
-    return Expr::literal(scope.constant(value), value.location).whole({}, what, low, high);
-  };
-  const std::int64_t count = whole(entry.require("count", "4096"), "`count`", 1, kMaxSamples);
+
+  const std::int64_t count =
+      scope.whole_constant(entry.require("count", "4096"), "`count`", 1, kMaxSamples);
   const Value* row = entry.find("row");
-  const std::int64_t first = row != nullptr ? whole(*row, "the row of `sample`", 0, count - 1) : 0;
+  const std::int64_t first =
+      row != nullptr ? scope.whole_constant(*row, "the row of `sample`", 0, count - 1) : 0;
   const auto end = static_cast<std::size_t>(row != nullptr ? first + 1 : count);
   const Value& vary = *entry.find("vary");
   if (vary.as_table().empty() || vary.items.size() > kMaxInputs) {

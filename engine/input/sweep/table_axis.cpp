@@ -66,17 +66,15 @@ std::vector<std::string> take_labels(std::vector<Value>& rows) {
 /// `picked` is a label, or a number from 0.
 std::size_t row_of(const Value& picked, std::span<const std::string> labels, std::size_t rows,
                    Scope& scope) {
-  const bool is_text = picked.type == Value::Type::kText;
-  const std::string name = is_text ? picked.text : write_inline(picked);
+  const std::string name = write_unquoted(picked);
   const auto found = std::ranges::find(labels, name);
   if (found != labels.end()) return static_cast<std::size_t>(found - labels.begin());
-  if (is_text && !labels.empty()) {
+  if (picked.type == Value::Type::kText && !labels.empty()) {
     throw InputError(picked.location, "no point has the label {}; {}", ticked(name),
                      suggestion(name, labels));
   }
   return static_cast<std::size_t>(
-      Expr::literal(scope.constant(picked), picked.location)
-          .whole({}, "the row of `points`", 0, static_cast<std::int64_t>(rows) - 1));
+      scope.whole_constant(picked, "the row of `points`", 0, static_cast<std::int64_t>(rows) - 1));
 }
 
 }  // namespace

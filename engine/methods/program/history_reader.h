@@ -7,8 +7,8 @@
 
 namespace oddsmith {
 
-/// Whether games of rules can be played in one go each, and so by native code, for all but rates
-/// and shares.
+/// Whether each game of a program whose moves are passes can be played in one call, and so by
+/// native code. Rates and shares are not covered: they are always measured move by move.
 bool has_whole_games(const SimulationPlan& plan, const Pilot& pilot);
 
 /// The history that the questions need of such games. It has no turns if they need none.

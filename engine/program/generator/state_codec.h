@@ -34,7 +34,7 @@ class StateCodec {
   void write(const CodePosition& place, Lifetime lifetime, std::int64_t* state);
   /// Counters and additive registers become 0. Registers that are not live keep what they had.
   CodePosition read(State state, Lifetime lifetime);
-  /// Whether the last `write` met a uniform draw, and if so its instruction.
+  /// The instruction of the first uniform draw that the last `write` met, if it met one.
   std::optional<std::uint32_t> written_draw() const;
 
   const SharedLists& lists() const { return lists_; }

@@ -82,7 +82,7 @@ class CodePath {
 
   /// `values[index]`. A lane whose index is out of range gets any of them.
   IrValue lookup(std::span<const IrValue> values, const IrValue& index);
-  /// What is known of that.
+  /// The range that `lookup` would give, without writing any code.
   static IrValue fact_of(std::span<const IrValue> values, const IrValue& index);
 
   /// Whether the mask shows that `a < b` is false on the path.

@@ -1,9 +1,9 @@
 #include "app/command.h"
+#include "base/parallel.h"
 #include "base/simd.h"
 #include "base/text.h"
 #include "batch/forecast.h"
 #include "batch/shares.h"
-#include "evaluate/threads.h"
 
 namespace oddsmith {
 namespace {
@@ -69,9 +69,9 @@ std::vector<std::string> analysis_lines(const Study& study) {
 std::vector<std::string> estimate_lines(const Forecast& found) {
   const std::string_view about = found.at_least ? "more than" : "about";
   return {fmt::format("time: {} {} on {} ({})", about,
-                      readable_duration(found.seconds_of_shard(1, thread_count())),
-                      counted(found.busy(thread_count()), "thread"), instruction_set_in_use()),
-          fmt::format("memory: {} {}", about, readable_bytes(found.bytes_on(thread_count()))),
+                      readable_duration(found.seconds_of_shard(1, worker_count())),
+                      counted(found.busy(worker_count()), "thread"), instruction_set_in_use()),
+          fmt::format("memory: {} {}", about, readable_bytes(found.bytes_on(worker_count()))),
           fmt::format("disk: about {}", readable_bytes(found.disk_bytes))};
 }
 

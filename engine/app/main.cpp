@@ -5,6 +5,7 @@
 
 #include "app/command_line.h"
 #include "app/signals.h"
+#include "base/parallel.h"
 #include "base/simd.h"
 #include "base/text.h"
 #include "base/version.h"
@@ -74,8 +75,8 @@ int dispatch(std::span<const std::string> words, const std::stop_token& stop) {
   int status = 0;
   const std::size_t wanted = command.is_serial ? 1 : threads;
   with_threads(wanted, [&] {
-    if (thread_count() < wanted && !arguments.quiet()) {
-      say(fmt::format("The system has room for only {} of {}.", thread_count(),
+    if (worker_count() < wanted && !arguments.quiet()) {
+      say(fmt::format("The system has room for only {} of {}.", worker_count(),
                       counted(wanted, "thread")));
     }
     status = command.run(arguments);

@@ -14,6 +14,8 @@ std::string ticked(std::string_view text);
 /// Users' text for a terminal: control characters and broken UTF-8 become visible escapes.
 std::string printable(std::string_view text);
 
+bool is_ascii(std::string_view text);
+
 /// Terminal cells that `text` takes up. A Chinese character takes two.
 std::size_t display_width(std::string_view text);
 

@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <memory>
 
+#include "base/text.h"
+
 namespace oddsmith {
 namespace {
 
@@ -34,8 +36,7 @@ const utf8proc_uint8_t* utf8_bytes(std::string_view text) {
 }
 
 std::string composed_word(std::string_view word) {
-  const bool is_ascii = std::ranges::all_of(word, [](unsigned char c) { return c < 0x80; });
-  if (is_ascii || word.size() > kLongestComposed) return std::string(word);
+  if (is_ascii(word) || word.size() > kLongestComposed) return std::string(word);
   utf8proc_uint8_t* bytes = nullptr;
   const auto length = utf8proc_map(utf8_bytes(word), std::ssize(word), &bytes, UTF8PROC_COMPOSE);
   const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(bytes, &std::free);

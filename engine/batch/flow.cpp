@@ -11,11 +11,11 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "batch/batches.h"
 #include "batch/ticker.h"
 #include "batch/worker.h"
-#include "evaluate/threads.h"
 
 namespace oddsmith {
 namespace {
@@ -205,7 +205,7 @@ void do_share(const Study& study, const Share& share, const Ledger& saved, Journ
   const double total = size_of(study, share);
   Progress start{.total = total, .resumed = total - size_left(study, share, saved)};
   Ledger done = saved;
-  for (std::size_t workers = thread_count();; workers /= 2) {
+  for (std::size_t workers = worker_count();; workers /= 2) {
     if (Flow(study, done, journal, workers, options.stop)
             .run(undone(share, done), start, options)) {
       return;

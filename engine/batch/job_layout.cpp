@@ -25,7 +25,7 @@ void add_named_inputs(const Axis& axis, std::uint64_t stride, Layout& layout) {
     NamedInput input{.name = setting.name};
     std::vector<std::int8_t> by_choice;
     for (const Value& value : setting.values) {
-      std::string text = value.type == Value::Type::kText ? value.text : write_inline(value);
+      std::string text = write_unquoted(value);
       std::ranges::replace_if(
           text, [](unsigned char c) { return c <= ' '; }, '_');
       if (text.empty()) text = "_";

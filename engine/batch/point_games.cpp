@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "base/numbers.h"
+#include "base/parallel.h"
 #include "batch/parts/blocks.h"
 #include "evaluate/evaluator.h"
-#include "evaluate/threads.h"
 #include "simulate/estimate.h"
 #include "simulate/precision.h"
 
@@ -27,7 +27,7 @@ PointGames::PointGames(RunState& run, std::uint64_t point, const Query& query, c
       solved_(run.saved.solved(point) == nullptr ? solved : nullptr),
       played_before_(run.saved.played(point)),
       games_done_(total_size(played_before_)),
-      slice_blocks_(thread_count()) {
+      slice_blocks_(worker_count()) {
   const SimulationOptions& options = run.study.analysis().simulation;
   if (!options.precision) counted_ = static_cast<double>(games_done_) / options.games;
 }
@@ -94,7 +94,7 @@ Tally PointGames::play_slice(Interval games) {
     const double aim = std::min(kSliceSeconds, run_.journal.interval());
     const double blocks = static_cast<double>(games.size()) / kGamesPerBlock *
                           std::min(aim / std::max(watch.seconds(), 1e-9), kSliceGrowth);
-    const std::uint64_t threads = thread_count();
+    const std::uint64_t threads = worker_count();
     slice_blocks_ =
         std::max<std::uint64_t>(static_cast<std::uint64_t>(blocks) / threads, 1) * threads;
     return tally;

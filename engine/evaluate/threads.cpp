@@ -101,8 +101,4 @@ void with_threads(std::size_t threads, const std::function<void()>& work) {
   arena.execute(work);
 }
 
-std::size_t thread_count() {
-  return static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
-}
-
 }  // namespace oddsmith

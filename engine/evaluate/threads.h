@@ -11,7 +11,4 @@ std::size_t available_threads();
 /// Runs `work` in a oneTBB arena of `threads` threads, or of as many as the system lets start.
 void with_threads(std::size_t threads, const std::function<void()>& work);
 
-/// The threads of the present arena.
-std::size_t thread_count();
-
 }  // namespace oddsmith

@@ -1,6 +1,7 @@
 #include "program/builder.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/override.h"
@@ -112,6 +113,15 @@ bool is_well_typed(const Statement& statement, const Program& program) {
     default:
       return given.empty();
   }
+}
+
+std::string_view name_of(Action action) {
+  static constexpr std::array<std::string_view, static_cast<std::size_t>(Action::kFail) + 1> kNames{
+      "assign", "if",     "loop",   "block",       "break",     "continue", "new_list", "append",
+      "set",    "insert", "erase",  "extend",      "any_order", "uniform",  "draw_int", "weighted",
+      "case",   "roll",   "normal", "exponential", "shuffle",   "sample",   "choose",   "turn",
+      "pass",   "count",  "series", "note",        "finish",    "fail"};
+  return kNames[static_cast<std::size_t>(action)];
 }
 
 }  // namespace

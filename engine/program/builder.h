@@ -84,8 +84,4 @@ class ProgramBuilder {
   Label labels_ = 0;
 };
 
-/// The program as indented text, for tests and debugging.
-std::string listing(const Program& program);
-std::string_view name_of(Action action);
-
 }  // namespace oddsmith::program

@@ -8,6 +8,7 @@ namespace oddsmith::program {
 namespace {
 
 constexpr std::size_t kNamesShown = 40;
+constexpr std::size_t kRecordsShown = 24;
 
 Datum datum_of(const Heap& heap, WordType::Kind kind, Word word, const RealReader& read_real) {
   Datum datum{.kind = kind};
@@ -44,6 +45,23 @@ std::string caption_text(const Machine& machine, const Caption& caption,
 }
 
 }  // namespace
+
+std::string plain_text(std::span<const Datum> data) {
+  std::vector<std::string> parts;
+  parts.reserve(data.size());
+  for (const Datum& datum : data) parts.push_back(plain_text(datum));
+  return parts.size() == 1 ? parts[0] : "(" + join(parts, ", ") + ")";
+}
+
+std::string plain_text(const Datum& datum) {
+  if (datum.hidden) return "?";
+  if (datum.kind == WordType::Kind::kInt) return std::to_string(datum.integer);
+  if (datum.kind == WordType::Kind::kReal) return readable(datum.real);
+  std::vector<std::string> records;
+  records.reserve(datum.records.size());
+  for (const std::vector<Datum>& record : datum.records) records.push_back(plain_text(record));
+  return "[" + abridged(records, kRecordsShown) + "]";
+}
 
 std::string statement_text(const Machine& machine, const RealReader& read_real) {
   const std::optional<Caption>& caption = machine.bytecode->statement(machine.pc).caption;

@@ -24,7 +24,7 @@ constexpr std::size_t kTriesOfAFlatSubgoal = 48;
 constexpr std::size_t kTriesAWord = 4000;
 
 /// A game on its way to the wanted branches.
-struct Climb {
+struct NearestGame {
   DrawWords words;
   BranchDistance distance{.branches_left = SIZE_MAX};
   std::vector<SearchStage> stages;  ///< Those that it has left behind.
@@ -39,8 +39,8 @@ class WitnessSearch {
       : meter_(meter), work_(static_cast<double>(meter.work_left)) {}
 
   /// Gives a game that has arrived, if it finds one.
-  Climb find() {
-    Climb game;
+  NearestGame find() {
+    NearestGame game;
     gateway_.reset();
     do {
       climb(game, std::nullopt, share(kPatience), 0);
@@ -56,7 +56,7 @@ class WitnessSearch {
 
   /// Keeps each change that comes no further. With a subgoal, it stops at the next stage, and
   /// gives false if that is flat.
-  bool climb(Climb& game, const std::optional<Subgoal>& subgoal, std::int64_t patience,
+  bool climb(NearestGame& game, const std::optional<Subgoal>& subgoal, std::int64_t patience,
              std::int64_t reserve) {
     meter_.subgoal = subgoal;
     game.distance = meter_.measure(game.words).value_or(game.distance);
@@ -95,7 +95,7 @@ class WitnessSearch {
   }
 
   /// Whether some subgoal brings the game to its next decision, or through it.
-  bool advance_by_subgoal(Climb& game) {
+  bool advance_by_subgoal(NearestGame& game) {
     const std::int64_t reserve =
         std::max<std::int64_t>(meter_.work_left - share(kWorkOfSubgoals), 0);
     const std::vector<std::uint32_t> comparisons = meter_.comparisons_before_miss(game.words);
@@ -104,7 +104,7 @@ class WitnessSearch {
     for (const double patience : kPatienceWithSubgoal) {
       for (const Subgoal& subgoal : std::exchange(subgoals, {})) {
         if (meter_.work_left <= reserve) return false;
-        Climb guided = game;
+        NearestGame guided = game;
         if (climb(guided, subgoal, share(patience), reserve)) subgoals.push_back(subgoal);
         if (guided.stages.size() > game.stages.size()) {
           game = std::move(guided);
@@ -158,7 +158,7 @@ Witness find_witness(Sampler& sampler, const Bytecode& bytecode,
   DistanceMeter meter(sampler, bytecode, random, work);
   meter.wanted.assign(wanted.begin(), wanted.end());
   meter.one_round_of = loop.head;
-  Climb found = WitnessSearch(meter).find();
+  NearestGame found = WitnessSearch(meter).find();
   Witness witness{.work = work - std::exchange(meter.work_left, work)};
   if (found.has_arrived()) {
     witness.chance = loop.rounds * chance_of_arriving(meter, found.words, found.stages);

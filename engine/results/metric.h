@@ -141,6 +141,10 @@ inline Statistic summary_of(const Metric& metric) {
   return metric.statistic == Statistic::kObserved ? metric.summary : metric.statistic;
 }
 
+inline bool is_long_run(const Metric& metric) {
+  return metric.statistic == Statistic::kRate || metric.statistic == Statistic::kShare;
+}
+
 /// Whether it describes a list that games return, for which there is no exact method.
 bool is_of_series(const Metric& metric);
 

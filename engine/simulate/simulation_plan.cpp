@@ -10,10 +10,6 @@ bool is_about_totals(const Metric& metric) {
   return metric.statistic >= Statistic::kMean && metric.statistic <= Statistic::kPmfTail;
 }
 
-bool is_long_run(const Metric& metric) {
-  return metric.statistic == Statistic::kRate || metric.statistic == Statistic::kShare;
-}
-
 bool has_readings(const Metric& metric, const Vocabulary& vocabulary) {
   if (metric.statistic != Statistic::kOwn) {
     return metric.statistic == Statistic::kAfter || is_long_run(metric);

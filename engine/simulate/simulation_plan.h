@@ -11,7 +11,6 @@ namespace oddsmith {
 
 /// Whether the metric describes a counter's totals at the end of the games.
 bool is_about_totals(const Metric& metric);
-bool is_long_run(const Metric& metric);
 /// Whether games give the metric through `Tally::readings`.
 bool has_readings(const Metric& metric, const Vocabulary& vocabulary);
 

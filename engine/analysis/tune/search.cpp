@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <atomic>
 
+#include "base/parallel.h"
 #include "base/stopwatch.h"
 #include "evaluate/evaluator.h"
-#include "evaluate/threads.h"
 
 namespace oddsmith::tune {
 namespace {
@@ -62,7 +62,7 @@ std::vector<Trial> Search::screen_all(std::vector<Coordinates> places) {
 std::vector<Trial> Search::spread(std::vector<Coordinates> places, Workers& workers) {
   std::vector<Trial> trials(places.size());
   for (std::size_t i = 0; i < places.size(); ++i) trials[i].place = std::move(places[i]);
-  const std::size_t threads = std::min(thread_count(), trials.size());
+  const std::size_t threads = std::min(worker_count(), trials.size());
   std::atomic<std::size_t> next = 0;
   const auto work = [&](std::size_t) {
     for (;;) {

@@ -9,10 +9,10 @@
 #include "analysis/tune/deadline.h"
 #include "analysis/tune/metric_reader.h"
 #include "analysis/tune/tunables.h"
+#include "base/parallel.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "evaluate/evaluator.h"
-#include "evaluate/threads.h"
 
 namespace oddsmith {
 namespace {
@@ -168,7 +168,7 @@ std::size_t try_tunables(const Experiment& experiment, std::span<const Tunable> 
                          std::span<std::optional<Derivative>> effects,
                          const std::stop_token& stop) {
   std::atomic<std::size_t> next = 0, finished = 0;
-  tbb::parallel_for(std::size_t{0}, thread_count(), [&](std::size_t) {
+  tbb::parallel_for(std::size_t{0}, worker_count(), [&](std::size_t) {
     for (std::size_t i; !stop.stop_requested() && (i = next++) < tunables.size();) {
       try {
         effects[i] = experiment.effect_of(tunables[i]);

@@ -6,10 +6,6 @@
 namespace oddsmith {
 namespace {
 
-bool is_long_run(const Metric& metric) {
-  return metric.statistic == Statistic::kRate || metric.statistic == Statistic::kShare;
-}
-
 bool is_extreme(const Metric& metric) {
   return metric.statistic == Statistic::kMin || metric.statistic == Statistic::kMax;
 }

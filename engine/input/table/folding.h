@@ -7,7 +7,6 @@ namespace oddsmith::table {
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
-bool is_ascii(std::string_view text);
 bool is_digits(std::string_view text);
 
 /// Without spaces, control characters and invisible marks of any script at either end.

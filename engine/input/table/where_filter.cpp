@@ -74,7 +74,7 @@ void WhereFilter::check(const Condition& condition, std::span<const SheetRow* co
     for (const SheetRow* row : rows) {
       if (const SheetCell* cell = cell_in(row)) present.emplace(cell->text);
     }
-    const std::string wanted = value.type == Value::Type::kText ? value.text : write_inline(value);
+    const std::string wanted = write_unquoted(value);
     throw InputError(value.location, "no row of {} has {} under {}; {}", sheet_.file().text(),
                      ticked(wanted), ticked(condition.field.heading),
                      suggestion(wanted, std::vector(present.begin(), present.end())));

@@ -15,7 +15,7 @@ constexpr std::size_t kLinesShown = 60;
 std::string as_written(const Value& value) {
   if (value.type == Value::Type::kInput) return "(swept)";
   if (value.type == Value::Type::kList) return "[" + counted(value.items.size(), "value") + "]";
-  return ticked(value.type == Value::Type::kText ? value.text : write_inline(value));
+  return ticked(write_unquoted(value));
 }
 
 /// Such as "; sets level = `level + 1`", for each of the keys that a rule or an outcome has.

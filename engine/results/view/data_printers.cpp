@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "results/view/printer.h"
 
 namespace oddsmith {
@@ -45,10 +46,6 @@ class DataPrinter : public Printer {
   const ResultTable& table_;
   std::string text_;
 };
-
-bool is_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
-}
 
 class CsvPrinter : public DataPrinter {
  public:

@@ -1,6 +1,5 @@
 #include "app/command.h"
 
-#include <algorithm>
 #include <charconv>
 
 #include "base/text.h"

@@ -1,6 +1,5 @@
 #include "exact/fractions.h"
 
-#include <algorithm>
 #include <map>
 
 #include "exact/totals/reachability.h"

@@ -1,7 +1,6 @@
 #include "models/die_totals.h"
 
 #include <algorithm>
-#include <cmath>
 #include <span>
 #include <type_traits>
 #include <utility>

@@ -2,7 +2,6 @@
 #include <unordered_map>
 #include <utility>
 
-#include "program/arithmetic.h"
 #include "program/builder.h"
 #include "program/bytecode.h"
 

@@ -1,6 +1,5 @@
 #include "program/history.h"
 
-#include <algorithm>
 #include <map>
 
 #include "base/numbers.h"

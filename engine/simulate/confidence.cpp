@@ -1,6 +1,5 @@
 #include "simulate/confidence.h"
 
-#include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "analysis/tune/methods.h"
-#include "base/text.h"
 
 namespace oddsmith::tune {
 namespace {

@@ -1,7 +1,6 @@
 #include "exact/choice/strategy_iteration.h"
 
 #include <bit>
-#include <limits>
 #include <utility>
 
 #include "base/numbers.h"

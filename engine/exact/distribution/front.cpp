@@ -1,6 +1,5 @@
 #include "exact/distribution/front.h"
 
-#include <algorithm>
 #include <queue>
 #include <utility>
 

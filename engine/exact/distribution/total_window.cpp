@@ -5,8 +5,6 @@
 #include <cmath>
 #include <map>
 
-#include "exact/distribution/limits.h"
-
 namespace oddsmith::distribution {
 namespace {
 

@@ -6,7 +6,6 @@
 
 #include "exact/options.h"
 #include "graph/state_graph.h"
-#include "results/metric.h"
 
 /// Metrics of an Observation are the ordinary metrics of another chain, which is made here.
 namespace oddsmith::observed {

@@ -8,7 +8,6 @@
 
 #include "base/error.h"
 #include "exact/distribution/free_moves.h"
-#include "exact/distribution/positions.h"
 #include "exact/observed/derived_chain.h"
 #include "exact/observed/running_totals.h"
 

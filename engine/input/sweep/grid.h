@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "input/sweep/axis.h"
-#include "results/result_block.h"
 
 namespace oddsmith {
 

@@ -3,7 +3,6 @@
 #include <map>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "input/table/annotations.h"
 #include "input/table/header.h"

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <optional>
 
-#include "base/text.h"
 #include "input/table/limits.h"
 #include "input/table/numeral.h"
 

@@ -6,7 +6,6 @@
 #include "exact/best_play.h"
 #include "graph/reach.h"
 #include "methods/board/capture_walker.h"
-#include "simulate/simulation_plan.h"
 
 namespace oddsmith {
 namespace {

@@ -1,7 +1,5 @@
 #include "models/loot/item_columns.h"
 
-#include <vector>
-
 namespace oddsmith::loot {
 namespace {
 

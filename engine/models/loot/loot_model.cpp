@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "models/loot/description.h"
 #include "models/loot/loot_rules.h"
 

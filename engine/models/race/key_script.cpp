@@ -1,7 +1,6 @@
 #include "models/race/key_script.h"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
 #include "base/text.h"

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "models/race/car.h"
 #include "models/race/constants.h"

@@ -1,7 +1,5 @@
 #include "models/race/race.h"
 
-#include <cmath>
-
 #include "base/text.h"
 #include "models/race/metrics.h"
 

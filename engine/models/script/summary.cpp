@@ -1,7 +1,5 @@
 #include "models/script/summary.h"
 
-#include <algorithm>
-
 #include "base/text.h"
 
 namespace oddsmith::script {

@@ -1,7 +1,5 @@
 #include "program/generator/carried.h"
 
-#include <algorithm>
-
 namespace oddsmith::program {
 namespace {
 

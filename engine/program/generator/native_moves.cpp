@@ -1,6 +1,5 @@
 #include "program/generator/native_moves.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace oddsmith::program {

@@ -1,6 +1,5 @@
 #include "program/generator/outcome_table.h"
 
-#include <algorithm>
 #include <bit>
 
 namespace oddsmith::program {

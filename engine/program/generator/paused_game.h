@@ -2,12 +2,10 @@
 
 #include <functional>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "graph/rules.h"
 #include "program/generator/execution_trace.h"
-#include "program/generator/forks.h"
 #include "program/generator/state_codec.h"
 
 namespace oddsmith::program {

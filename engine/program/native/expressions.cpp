@@ -1,6 +1,5 @@
 // The part of GameWriter that writes expressions.
 
-#include <algorithm>
 #include <bit>
 
 #include "program/native/statements.h"

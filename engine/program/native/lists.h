@@ -1,8 +1,5 @@
 #pragma once
 
-#include <memory>
-
-#include "program/native/flow.h"
 #include "program/native/operations.h"
 #include "program/program.h"
 

@@ -1,7 +1,6 @@
 #include "program/native/statements.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/numbers.h"
 #include "program/native/lane_lists.h"

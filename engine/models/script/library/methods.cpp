@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <iterator>
 
 #include "base/text.h"

@@ -1,5 +1,4 @@
 #include <charconv>
-#include <cmath>
 
 #include "base/numbers.h"
 #include "base/text.h"

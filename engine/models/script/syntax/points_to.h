@@ -5,7 +5,6 @@
 #include <set>
 #include <string>
 #include <tuple>
-#include <vector>
 
 #include "models/script/syntax/names.h"
 

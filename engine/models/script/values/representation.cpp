@@ -1,7 +1,5 @@
 #include "models/script/values/representation.h"
 
-#include <algorithm>
-
 #include "base/text.h"
 
 namespace oddsmith::script {

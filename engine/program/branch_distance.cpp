@@ -1,12 +1,51 @@
 #include "program/branch_distance.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <set>
 
 #include "base/numbers.h"
 
 namespace oddsmith::program {
+namespace {
+
+void change(DrawWords& words, GameRandom& random, bool may_copy) {
+  constexpr std::uint64_t kLongestRun = 6;
+  constexpr std::uint64_t kHighHalf = ~std::uint64_t{0} << 32;
+  const std::size_t at = random.below(words.size());
+  const std::uint64_t fresh = random.below(0);
+  switch (random.below(8)) {
+    case 0: {
+      // Draws that are alike, as the reels of a win are, move together.
+      const std::size_t count = std::min(2 + random.below(kLongestRun - 1), words.size() - at);
+      for (std::uint64_t& word : std::span(words).subspan(at, count)) word += fresh;
+      break;
+    }
+    case 1: {
+      const std::uint64_t step = fresh >> (2 + random.below(28)) & kHighHalf;
+      words[at] += (fresh & 1) != 0 ? step : 0 - step;
+      break;
+    }
+    case 2:
+      words[at] = may_copy ? words[random.below(words.size())] : fresh;
+      break;
+    default:
+      words[at] = fresh;
+  }
+}
+
+/// Its first output is the word's high half, and the low half seeds the rest.
+GameRandom random_from(std::uint64_t word) {
+  const std::uint64_t rest = mix_bits(static_cast<std::uint32_t>(word));
+  for (std::uint32_t first = 0;; ++first) {
+    const std::uint32_t last = std::rotr(static_cast<std::uint32_t>(word >> 32) - first, 7) - first;
+    if ((last & 1) != 0)
+      return GameRandom({rest << 32 | first, std::uint64_t{last} << 32 | rest >> 32});
+  }
+}
+
+}  // namespace
 
 DistanceMeter::DistanceMeter(Sampler& sampler, const Bytecode& bytecode, GameRandom& source,
                              std::int64_t work)
@@ -27,9 +66,9 @@ std::optional<BranchDistance> DistanceMeter::measure(DrawWords& words) {
 }
 
 std::optional<BranchDistance> DistanceMeter::measure_change(const DrawWords& words,
-                                                            DrawWords& changed) {
+                                                            DrawWords& changed, bool may_copy) {
   changed = words;
-  if (!changed.empty()) changed[random.below(changed.size())] = random.below(0);
+  if (!changed.empty()) change(changed, random, may_copy);
   return measure(changed);
 }
 
@@ -72,8 +111,7 @@ Word DistanceMeter::decide(const Machine& machine, Word way) {
 void DistanceMeter::draw(Machine& machine, ChanceSource& chance) {
   const Instruction& i = machine.instruction();
   if (i.op != Opcode::kShuffle && i.op != Opcode::kSample) {
-    const std::uint64_t word = next_word();
-    chance.random = GameRandom({word, mix_bits(word)});
+    chance.random = random_from(next_word());
     chance.draw_unguided(machine);
     return;
   }

@@ -8,7 +8,7 @@
 namespace oddsmith::program {
 
 /// A game as one random word for each draw, and for each card of a shuffle. A change of one word
-/// leaves the other draws as they were.
+/// leaves the other draws as they were, and a small change moves its draw a little.
 using DrawWords = std::vector<std::uint64_t>;
 
 /// An earlier decision that is to go one way as often as it can. It gives a slope where the wanted
@@ -43,8 +43,10 @@ class DistanceMeter final : public DecisionWatcher {
   /// `words` gains those that the game lacks, and loses those that it leaves over. Nothing if the
   /// game does not end.
   std::optional<BranchDistance> measure(DrawWords& words);
-  /// The same for `words` with one drawn anew, which it leaves in `changed`.
-  std::optional<BranchDistance> measure_change(const DrawWords& words, DrawWords& changed);
+  /// The same for a random change of `words`, which it leaves in `changed`. The change is as likely
+  /// as its reverse, unless it `may_copy` one word to another.
+  std::optional<BranchDistance> measure_change(const DrawWords& words, DrawWords& changed,
+                                               bool may_copy = false);
   /// The game that was measured last, unless it was left after a round.
   const PlayedGame* game() const { return game_; }
   /// The comparisons of a game up to the one after its nearest miss, each once, the latest first.

@@ -72,8 +72,7 @@ double ChanceSource::draw_unguided(Machine& machine) {
       shuffle(machine.heap, r[i.b]);
       return std::max(machine.heap.header(r[i.b]).length, 1U);
     default:
-      sample(machine.heap, r[i.b], machine.sample_size());
-      return 1;
+      return sample(machine.heap, r[i.b], machine.sample_size());
   }
 }
 
@@ -135,12 +134,15 @@ void ChanceSource::shuffle(Heap& heap, Word list) {
                  [&](std::size_t a, std::size_t b) { heap.swap_records(list, a, b); });
 }
 
-void ChanceSource::sample(Heap& heap, Word list, std::size_t count) {
+double ChanceSource::sample(Heap& heap, Word list, std::size_t count) {
   const std::size_t length = heap.header(list).length;
+  double hands = 1;
   for (std::size_t at = 0; at < count; ++at) {
     heap.swap_records(list, at, at + random.below(length - at));
+    hands *= static_cast<double>(length - at) / static_cast<double>(at + 1);
   }
   heap.erase(list, count, length);
+  return hands;
 }
 
 }  // namespace oddsmith::program

@@ -31,7 +31,8 @@ class ChanceSource {
   std::size_t draw_case(std::span<const Word> chances, std::size_t rest);
   double draw_guided(Machine& machine);
   void shuffle(Heap& heap, Word list);
-  void sample(Heap& heap, Word list, std::size_t count);
+  /// Gives the number of different hands.
+  double sample(Heap& heap, Word list, std::size_t count);
 
   const Program* program_;
   std::vector<double> inputs_;

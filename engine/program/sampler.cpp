@@ -223,7 +223,9 @@ class Sampler::Player {
     if (narrator_ != nullptr) (*narrator_)("");
     const double ways = chance_.draw(machine_);
     if (++draws_ <= kDrawsMeasured) {
-      if (std::exchange(fuel_at_draw_, machine_.fuel) != machine_.fuel) ways_ = 1;
+      // Outcomes merge from one pass to the next, unless they are kept in a list.
+      const bool is_kept = bytecode_.code[machine_.pc + 1].op == Opcode::kAppend;
+      if (std::exchange(fuel_at_draw_, machine_.fuel) != machine_.fuel && !is_kept) ways_ = 1;
       widest_move_ = std::max(widest_move_, ways_ *= ways);
     }
     if (narrator_ != nullptr) narrate(draw_text(machine_, {}));

@@ -6,10 +6,11 @@
 namespace oddsmith::program {
 namespace {
 
-/// A level's chance is known to about a third once the chain has entered it so often.
-constexpr std::size_t kEntriesToWeigh = 16;
+/// A level's chance is known to about a quarter once the chain has entered it so often.
+constexpr std::size_t kEntriesToWeigh = 32;
 /// A large share is known after so many steps for each word.
-constexpr std::size_t kStepsAWord = 24;
+constexpr std::size_t kStepsAWord = 96;
+constexpr std::size_t kFewWords = 8;
 constexpr std::size_t kExitsTried = 16;
 /// Levels are kept to shares between these. Many narrow ones add up errors, and a wide one is slow.
 constexpr double kSmallShare = 0.03;
@@ -38,7 +39,8 @@ class GameChain {
     const std::int64_t reserve = meter_.work_left - meter_.work_left / 8;
     std::size_t steps = 0, steps_within = 0, entries = 0;
     for (bool is_within = true; meter_.work_left > reserve; ++steps) {
-      const bool is_mostly_within = steps > kStepsAWord * words_.size() && 2 * steps_within > steps;
+      const bool is_mostly_within =
+          steps > kStepsAWord * (words_.size() + kFewWords) && 2 * steps_within > steps;
       if (is_mostly_within) entries = kEntriesToWeigh;
       if (entries >= kEntriesToWeigh && (is_mostly_within || !is_within)) break;
       if (const std::optional<BranchDistance> distance = step(outer);
@@ -68,10 +70,8 @@ class GameChain {
   DrawWords changed_;
 };
 
-}  // namespace
-
-double chance_of_arriving(DistanceMeter& meter, DrawWords words,
-                          std::span<const SearchStage> stages) {
+double product_of_shares(DistanceMeter& meter, DrawWords words,
+                         std::span<const SearchStage> stages) {
   GameChain chain(meter, std::move(words));
   const std::int64_t reserve = meter.work_left / 50;
   double chance = 1;
@@ -93,6 +93,21 @@ double chance_of_arriving(DistanceMeter& meter, DrawWords words,
     }
   }
   return chance;
+}
+
+}  // namespace
+
+double chance_of_arriving(DistanceMeter& meter, const DrawWords& words,
+                          std::span<const SearchStage> stages) {
+  constexpr int kRuns = 3;
+  const std::int64_t half = meter.work_left / 2;
+  double least = product_of_shares(meter, words, stages);
+  // A chain that gets stuck stays too long in its level, so the large errors are all too high.
+  for (int run = 1; run < kRuns && meter.work_left > half; ++run) {
+    const double chance = product_of_shares(meter, words, stages);
+    if (chance > 0) least = std::min(least, chance);
+  }
+  return least;
 }
 
 }  // namespace oddsmith::program

@@ -14,7 +14,7 @@ struct SearchStage {
 /// work runs out. It is the product of the chances of ever wider levels of distance, each within
 /// the next: Au and Beck, "Estimation of small failure probabilities in high dimensions by subset
 /// simulation" (2001). `stages` are in the order in which they were left.
-double chance_of_arriving(DistanceMeter& meter, DrawWords words,
+double chance_of_arriving(DistanceMeter& meter, const DrawWords& words,
                           std::span<const SearchStage> stages);
 
 }  // namespace oddsmith::program

@@ -70,7 +70,7 @@ class WitnessSearch {
       // Until a game comes to the first decision, a new one is a better try than a changed one.
       const bool starts_anew = !subgoal && game.stages.empty() && game.distance.is_unreached;
       const std::optional<BranchDistance> distance =
-          meter_.measure_change(starts_anew ? DrawWords() : game.words, changed_);
+          meter_.measure_change(starts_anew ? DrawWords() : game.words, changed_, true);
       if (!distance) continue;
       has_missed_decision_ |= distance->is_unreached;
       game.has_slope |=

@@ -9,7 +9,7 @@ namespace oddsmith::program {
 /// A real game that takes some wanted branches.
 struct Witness {
   const PlayedGame* game = nullptr;  ///< Null if none was found.
-  /// That a game takes them, often to within a factor of 10. It is 0 if the work ran out.
+  /// That a game takes them, as a rule to within a factor of 10. It is 0 if the work ran out.
   double chance = 0;
   std::int64_t work = 0;  ///< That the search took.
 };

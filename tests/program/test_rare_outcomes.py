@@ -163,6 +163,13 @@ HIDDEN = {
         gold += random.expovariate(1)
         if sorted(random.sample(range(30), 4)) == [3, 7, 11, 19]:
             gold += 1000"""), "mean", 1 + 1000 / math.comb(30, 4)),
+    "script: three of one symbol": (script("""
+        a, b, c = [random.randrange(200) for _ in range(3)]
+        gold += random.expovariate(1) + (10 ** 7 if a == b == c == 7 else 0)"""), "mean", 2.25),
+    "script: five deviations out": (script("""
+        gold += random.gauss(0, 1)
+        if gold > 5:
+            gold += 10 ** 7"""), "mean", 0.5e7 * math.erfc(5 / math.sqrt(2))),
     "five dice, as a rate": (rules("last = 0", """
         roll = { a = "d30", b = "d30", c = "d30", d = "d30", e = "d30" }
         set = { last = "a" }

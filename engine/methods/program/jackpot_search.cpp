@@ -48,6 +48,8 @@ void JackpotSearch::in_long_run(const program::Program& program, RandomStream& r
     }
   } catch (const InputError&) {
     return;  // A fault is reported if one of the point's own games meets it.
+  } catch (const TooLarge&) {
+    return;
   }
   // What an opening pays beyond the usual is spread over a whole reading.
   const auto read = [&](const program::PlayedGame& game, Tally& tally) {

@@ -12,6 +12,8 @@ namespace {
 constexpr double kEnoughHits = 20;
 /// An outcome that so many games were expected to meet, and none did, is unlikely to be as common.
 constexpr double kMostHitsMissed = 3;
+/// An averaged payout may be the sum of millions of terms.
+constexpr double kRoundingOfAverages = 1e-10;
 
 /// What lies far beyond all that the games met.
 struct Unseen {
@@ -135,6 +137,8 @@ void weigh_never_seen(const Unseen& unseen, const MeanSample& sample, const Metr
   risk.unseen_square = unseen.square;
   if (is_tolerable && !spoils_sd) return;
   const double chance = unseen.weightiest.chance;
+  const std::string outcome = (metric.statistic == Statistic::kRate ? "a rate of " : "") +
+                              readable(unseen.weightiest.value);
   if (unseen.is_sought) {
     // The bound on its chance falls as games go by without it.
     const double excess =
@@ -146,7 +150,7 @@ void weigh_never_seen(const Unseen& unseen, const MeanSample& sample, const Metr
         "`sim_{}` lacks an outcome that no game met: a game can give {}, by a chance {}, and it "
         "may "
         "take {} games to weigh that. Raise `games`, or solve it exactly",
-        metric.name, readable(unseen.weightiest.value),
+        metric.name, outcome,
         chance > 0 ? "of very roughly one in " + roughly(1 / likely) : "that is unknown",
         roughly(risk.games_needed));
     return;
@@ -156,8 +160,8 @@ void weigh_never_seen(const Unseen& unseen, const MeanSample& sample, const Metr
   risk.doubt = fmt::format(
       "`sim_{}` lacks an outcome that no game met: about one game in {} gives {} or {}, and it "
       "takes about {} games to weigh that. Raise `games`, or solve it exactly",
-      metric.name, roughly(1 / chance), readable(unseen.weightiest.value),
-      unseen.weightiest.value > mean ? "more" : "less", roughly(risk.games_needed));
+      metric.name, roughly(1 / chance), outcome, unseen.weightiest.value > mean ? "more" : "less",
+      roughly(risk.games_needed));
 }
 
 MeanSamples observed_means(const Tally& tally, const Observation& observation, std::size_t m) {
@@ -235,7 +239,7 @@ TailRisk weigh_tail(const MeanSample& sample, const Tally& tally, const Query& q
   const std::size_t counter = is_observed ? metric.observation.subject : metric.subject;
   if (metric.observation.of == Observation::Of::kCounter &&
       std::ranges::count(tally.rare_outcomes().averaged, counter) > 0) {
-    risk.error = std::max(risk.error, kTie * std::abs(sample.moments.mean));
+    risk.error = std::max(risk.error, kRoundingOfAverages * std::abs(sample.moments.mean));
   }
   return risk;
 }

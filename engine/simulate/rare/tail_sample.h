@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <set>
 
 #include "simulate/rare/steering.h"
 #include "simulate/tally/rare_outcomes.h"
@@ -20,8 +19,9 @@ class TailSample {
     constexpr double kLeastTrustedWeight = 1e-3;
     if (plain_.empty()) plain_.push_back(value);
     const Bin bin = add_to(steered_, {value, steering.weight()});
-    if (steering.weight() > kLeastTrustedWeight || steering.met_rare_outcome())
-      trusted_bins_.insert(bin);
+    if (steering.weight() <= kLeastTrustedWeight && !steering.met_rare_outcome()) return;
+    trusted_[bin].sum += steering.weight();
+    trusted_[bin].squares += steering.weight() * steering.weight();
   }
 
   /// A payout of no more cannot take a game far from the others.
@@ -35,14 +35,16 @@ class TailSample {
 
   /// Whether nothing of about its size has a chance that can be trusted.
   bool is_new(double value) const {
-    const auto is_weighed = [&](const Bin& bin) {
-      return are_alike(value, steered_.at(bin).value);
+    constexpr double kLeastEffectiveGames = 6;
+    const auto is_weighed = [&](const std::pair<Bin, WeightSums>& trusted) {
+      const auto& [bin, weights] = trusted;
+      return are_alike(value, steered_.at(bin).value) &&
+             weights.sum * weights.sum > kLeastEffectiveGames * weights.squares;
     };
     const auto was_sought = [&](const RareOutcomes::Outcome& known) {
       return known.chance > 0 && are_alike(value, known.value);
     };
-    return std::ranges::none_of(trusted_bins_, is_weighed) &&
-           std::ranges::none_of(sought_, was_sought);
+    return std::ranges::none_of(trusted_, is_weighed) && std::ranges::none_of(sought_, was_sought);
   }
   void add_sought(const RareOutcomes::Outcome& outcome) {
     if (!is_new(outcome.value)) return;
@@ -66,6 +68,10 @@ class TailSample {
  private:
   using Bin = std::pair<int, int>;
   using Bins = std::map<Bin, RareOutcomes::Outcome>;
+  struct WeightSums {
+    double sum = 0;
+    double squares = 0;
+  };
 
   /// Values about as far from the usual one are kept as their mean.
   Bin add_to(Bins& bins, const RareOutcomes::Outcome& outcome) const {
@@ -89,7 +95,7 @@ class TailSample {
   std::vector<double> plain_;  ///< Rising.
   Bins steered_;
   Bins paid_;
-  std::set<Bin> trusted_bins_;
+  std::map<Bin, WeightSums> trusted_;
   std::vector<RareOutcomes::Outcome> sought_;
 };
 

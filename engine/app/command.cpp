@@ -1,7 +1,5 @@
 #include "app/command.h"
 
-#include <charconv>
-
 #include "base/text.h"
 #include "evaluate/study.h"
 #include "input/config/toml.h"
@@ -17,12 +15,8 @@ std::optional<Number> positive(const Arguments& arguments, std::string_view opti
                                std::string_view wanted) {
   const std::optional<std::string> text = arguments.text(option);
   if (!text) return std::nullopt;
-  Number number{};
-  const auto [end, error] = std::from_chars(text->data(), text->data() + text->size(), number);
-  if (error == std::errc() && end == text->data() + text->size() && number > 0 &&
-      std::isfinite(number)) {
-    return number;
-  }
+  const std::optional<Number> number = parse_number<Number>(*text);
+  if (number && *number > 0 && std::isfinite(*number)) return number;
   throw InputError(location_of(option), "{} is not {}", ticked(*text), wanted);
 }
 

@@ -9,7 +9,7 @@ namespace oddsmith {
 namespace {
 
 int list_examples(const Arguments& arguments) {
-  std::vector<std::vector<std::string>> rows{{"example", "what it shows"}};
+  TextRows rows{{"example", "what it shows"}};
   for (const EmbeddedFile& example : embedded_examples()) {
     const std::string_view summary = example.text.substr(0, example.text.find('\n')).substr(2);
     rows.push_back({std::string(example.name), std::string(summary)});

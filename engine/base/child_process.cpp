@@ -42,7 +42,7 @@ ChildOutcome await(pid_t child, double seconds, const std::stop_token& stop) {
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
-  using enum ChildOutcome::Fate;
+  using enum ChildOutcome::Exit;
   const bool finished = WIFEXITED(status) && WEXITSTATUS(status) == 0;
   return {finished ? kFinished : killed ? kTimedOut : kDied, 1024.0 * usage.ru_maxrss};
 }

@@ -9,8 +9,8 @@
 namespace oddsmith {
 
 struct ChildOutcome {
-  enum class Fate : std::uint8_t { kFinished, kTimedOut, kDied };
-  Fate fate = Fate::kFinished;
+  enum class Exit : std::uint8_t { kFinished, kTimedOut, kDied };
+  Exit exit = Exit::kFinished;
   double peak_bytes = 0;  ///< Its resident memory at the highest.
 };
 

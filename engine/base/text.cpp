@@ -172,7 +172,7 @@ std::string readable_bytes(double bytes) {
   return fmt::format("{:.3g} {}", bytes, kUnits[unit]);
 }
 
-std::string aligned_table(const std::vector<std::vector<std::string>>& rows) {
+std::string aligned_table(const TextRows& rows) {
   std::vector<std::size_t> widths;
   std::vector<bool> numeric;
   for (const auto& row : rows) {

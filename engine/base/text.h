@@ -1,6 +1,8 @@
 #pragma once
 
+#include <charconv>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +15,13 @@ std::string ticked(std::string_view text);
 
 /// Users' text for a terminal: control characters and broken UTF-8 become visible escapes.
 std::string printable(std::string_view text);
+
+/// Removes `prefix` from the start of `text`, if it is there.
+inline bool take_prefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
 
 bool is_ascii(std::string_view text);
 
@@ -30,6 +39,14 @@ bool is_among(std::string_view word, std::string_view list);
 /// The first `most` parts with commas between, and a count of the rest.
 std::string abridged(std::span<const std::string> parts, std::size_t most);
 
+/// The number that all of `text` spells, if it fits. `base` is as for `std::from_chars`.
+template <typename Number, typename... Base>
+std::optional<Number> parse_number(std::string_view text, Base... base) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base...);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
 /// A number for people, to `digits` significant digits. Whole numbers keep all of theirs.
 std::string readable(double value, int digits = 6);
 
@@ -45,7 +62,9 @@ std::string readable_duration(double seconds);
 /// "512 B", "1.2 GB"
 std::string readable_bytes(double bytes);
 
+using TextRows = std::vector<std::vector<std::string>>;
+
 /// Lines up `rows`, the first being the header. Columns of numbers go to the right.
-std::string aligned_table(const std::vector<std::vector<std::string>>& rows);
+std::string aligned_table(const TextRows& rows);
 
 }  // namespace oddsmith

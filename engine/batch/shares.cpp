@@ -1,7 +1,6 @@
 #include "batch/shares.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/bytes.h"
 #include "base/numbers.h"
@@ -13,11 +12,6 @@ namespace oddsmith {
 namespace {
 
 std::uint64_t divided_up(std::uint64_t amount, std::uint64_t by) { return (amount + by - 1) / by; }
-
-bool read_whole(std::string_view text, std::uint64_t& number) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size();
-}
 
 /// The items that a shard gets when they are dealt out like cards. Every second round runs
 /// backwards, which evens out a cost that grows. Every pair of rounds starts at a scattered shard,
@@ -84,16 +78,16 @@ double in_points(const Study& study, std::uint64_t games) {
 
 Shard parse_shard(std::string_view text) {
   const std::size_t slash = text.find('/');
-  Shard shard;
-  if (slash == std::string_view::npos || !read_whole(text.substr(0, slash), shard.index) ||
-      !read_whole(text.substr(slash + 1), shard.count) || shard.index >= shard.count ||
-      shard.count > kMaxShards) {
+  const auto index = parse_number<std::uint64_t>(text.substr(0, slash));
+  const auto count = parse_number<std::uint64_t>(text.substr(slash + 1));
+  if (slash == std::string_view::npos || !index || !count || *index >= *count ||
+      *count > kMaxShards) {
     throw InputError(Location::of("--shard"),
                      "{} is no shard; write I/N with I from 0 to N - 1, such as 0/4, and N at "
                      "most {}",
                      ticked(text), with_commas(kMaxShards));
   }
-  return shard;
+  return {.index = *index, .count = *count};
 }
 
 Intervals Share::touched() const {

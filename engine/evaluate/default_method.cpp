@@ -1,7 +1,6 @@
 #include "evaluate/default_method.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace oddsmith {
 

@@ -1,7 +1,6 @@
 #include "exact/best_play.h"
 
 #include <algorithm>
-#include <optional>
 
 #include "base/large_vector.h"
 #include "base/numbers.h"

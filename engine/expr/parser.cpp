@@ -243,9 +243,7 @@ class Parser {
 
   bool take(std::string_view symbol) {
     skip_spaces();
-    if (!rest_.starts_with(symbol)) return false;
-    rest_.remove_prefix(symbol.size());
-    return true;
+    return take_prefix(rest_, symbol);
   }
 
   bool take_word(std::string_view word) {

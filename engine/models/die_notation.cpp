@@ -43,11 +43,7 @@ class DiceParser {
   }
 
  private:
-  bool take(std::string_view word) {
-    if (!rest_.starts_with(word)) return false;
-    rest_.remove_prefix(word.size());
-    return true;
-  }
+  bool take(std::string_view word) { return take_prefix(rest_, word); }
 
   std::optional<std::int64_t> take_number() {
     std::uint32_t number = 0;

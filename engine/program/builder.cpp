@@ -228,12 +228,13 @@ void ProgramBuilder::act(Action action, std::vector<Expression> operands, std::s
 }
 
 Expression ProgramBuilder::produce(Action action, WordType type, std::vector<Expression> operands,
-                                   std::size_t index) {
+                                   std::size_t index, std::optional<Caption> caption) {
   const VariableId target = variable(std::move(type));
   add({.action = action,
        .target = target,
        .index = static_cast<std::uint32_t>(index),
-       .operands = std::move(operands)});
+       .operands = std::move(operands),
+       .caption = std::move(caption)});
   return read(target);
 }
 

@@ -62,7 +62,7 @@ class ProgramBuilder {
   void act(Action action, std::vector<Expression> operands = {}, std::size_t index = 0);
   /// An action whose target is a new variable of `type`, which is given back.
   Expression produce(Action action, WordType type, std::vector<Expression> operands = {},
-                     std::size_t index = 0);
+                     std::size_t index = 0, std::optional<Caption> caption = {});
   void fail(Caption message);
 
   /// With a literal condition, only one side is written.

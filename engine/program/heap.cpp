@@ -1,7 +1,5 @@
 #include "program/heap.h"
 
-#include <algorithm>
-
 namespace oddsmith::program {
 
 Heap::Heap(const Bytecode& bytecode)

@@ -27,12 +27,6 @@ constexpr std::array<std::pair<std::string_view, Statistic>, 9> kOfCounter{
      {"pmf", Statistic::kPmf},
      {"rate", Statistic::kRate}}};
 
-bool take(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
-
 std::optional<double> take_number(std::string_view& text) {
   double number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -58,7 +52,7 @@ std::optional<std::size_t> position_of(std::string_view wanted,
 /// A metric whose subject is the one of `names` that `rest` spells after an underscore.
 std::optional<Metric> about(Statistic statistic, std::string_view rest,
                             const std::vector<std::string>& names, double argument = 0) {
-  if (!take(rest, "_")) return std::nullopt;
+  if (!take_prefix(rest, "_")) return std::nullopt;
   const std::optional<std::size_t> found = position_of(rest, names);
   if (!found) return std::nullopt;
   return Metric{.statistic = statistic, .subject = *found, .argument = argument};
@@ -73,9 +67,9 @@ std::optional<Metric> about_counter(Statistic statistic, std::string_view rest,
 }
 
 std::optional<Metric> match_numbered(std::string_view name, const Vocabulary& vocabulary) {
-  const bool within = take(name, "within_");
-  const bool after = !within && take(name, "after_");
-  if (!within && !after && !take(name, "p")) return std::nullopt;
+  const bool within = take_prefix(name, "within_");
+  const bool after = !within && take_prefix(name, "after_");
+  if (!within && !after && !take_prefix(name, "p")) return std::nullopt;
   const std::optional<double> number = take_number(name);
   if (!number) return std::nullopt;
   if (within) return about_counter(Statistic::kWithin, name, vocabulary, *number);
@@ -93,11 +87,11 @@ std::optional<Metric> match_plain(std::string_view name, const Vocabulary& vocab
   if (vocabulary.counters.empty()) return std::nullopt;
   if (name == "finish") return Metric{.statistic = Statistic::kFinish};
   if (name == "win" && vocabulary.has_seats) return Metric{.statistic = Statistic::kWin};
-  if (take(name, "end")) return about(Statistic::kEnding, name, vocabulary.endings);
-  if (take(name, "share")) return about(Statistic::kShare, name, vocabulary.variables);
+  if (take_prefix(name, "end")) return about(Statistic::kEnding, name, vocabulary.endings);
+  if (take_prefix(name, "share")) return about(Statistic::kShare, name, vocabulary.variables);
   for (const auto& [prefix, statistic] : kOfCounter) {
     std::string_view rest = name;
-    if (!take(rest, prefix)) continue;
+    if (!take_prefix(rest, prefix)) continue;
     if (auto metric = about_counter(statistic, rest, vocabulary)) return metric;
   }
   return match_numbered(name, vocabulary);
@@ -105,15 +99,15 @@ std::optional<Metric> match_plain(std::string_view name, const Vocabulary& vocab
 
 /// Reads `[_after_N|_by_turn][_if_NAME]`, which must be all of `rest`.
 bool read_suffixes(std::string_view rest, const Vocabulary& vocabulary, Observation& observed) {
-  if (take(rest, "_by_turn")) {
+  if (take_prefix(rest, "_by_turn")) {
     observed.when = Observation::When::kByTurn;
-  } else if (take(rest, "_after_")) {
+  } else if (take_prefix(rest, "_after_")) {
     const std::optional<double> turns = take_number(rest);
     if (!turns) return false;
     observed.when = Observation::When::kAfter;
     observed.turns = *turns;
   }
-  if (!take(rest, "_if_")) return rest.empty();
+  if (!take_prefix(rest, "_if_")) return rest.empty();
   const std::optional<std::size_t> ending = position_of(rest, vocabulary.endings);
   const std::optional<std::size_t> counter = position_of(rest, vocabulary.counters);
   if (!ending && counter && std::ranges::count(vocabulary.bools, *counter) > 0) {
@@ -131,7 +125,7 @@ using Subjects = std::vector<std::pair<Observation::Of, const std::vector<std::s
 /// Reads `_X` and the suffixes, with the longest X that one of `subjects` has.
 std::optional<Observation> read_observation(std::string_view rest, const Subjects& subjects,
                                             const Vocabulary& vocabulary) {
-  if (!take(rest, "_")) return std::nullopt;
+  if (!take_prefix(rest, "_")) return std::nullopt;
   for (std::size_t length = rest.size(); length > 0; --length) {
     if (length < rest.size() && rest[length] != '_') continue;
     for (const auto& [of, names] : subjects) {
@@ -170,12 +164,12 @@ std::optional<Metric> match_summary(Statistic summary, double argument, std::str
 
 /// `STATISTIC[_X][_after_N|_by_turn][_if_NAME]`
 std::optional<Metric> match_compound(std::string_view name, const Vocabulary& vocabulary) {
-  if (take(name, "finish")) {
+  if (take_prefix(name, "finish")) {
     Observation ended{.of = Observation::Of::kEnding, .subject = Observation::kAnyEnding};
     if (!read_suffixes(name, vocabulary, ended)) return std::nullopt;
     return observing(ended, Statistic::kMean);
   }
-  if (take(name, "end")) {
+  if (take_prefix(name, "end")) {
     const auto ended =
         read_observation(name, {{Observation::Of::kEnding, &vocabulary.endings}}, vocabulary);
     return ended ? std::optional(observing(*ended, Statistic::kMean)) : std::nullopt;
@@ -183,13 +177,13 @@ std::optional<Metric> match_compound(std::string_view name, const Vocabulary& vo
   for (const auto& [prefix, statistic] : kOfCounter) {
     std::string_view rest = name;
     if (statistic == Statistic::kRate || statistic == Statistic::kMeanIfFinished) continue;
-    if (!take(rest, prefix)) continue;
+    if (!take_prefix(rest, prefix)) continue;
     if (auto metric = match_summary(statistic, 0, rest, vocabulary)) return metric;
   }
-  const Statistic numbered = take(name, "within_")     ? Statistic::kWithin
-                             : take(name, "at_least_") ? Statistic::kAtLeast
-                                                       : Statistic::kQuantile;
-  if (numbered == Statistic::kQuantile && !take(name, "p")) return std::nullopt;
+  const Statistic numbered = take_prefix(name, "within_")     ? Statistic::kWithin
+                             : take_prefix(name, "at_least_") ? Statistic::kAtLeast
+                                                              : Statistic::kQuantile;
+  if (numbered == Statistic::kQuantile && !take_prefix(name, "p")) return std::nullopt;
   const std::optional<double> number = take_number(name);
   if (!number) return std::nullopt;
   return match_summary(numbered, numbered == Statistic::kQuantile ? *number / 100 : *number, name,

@@ -14,8 +14,6 @@
 namespace oddsmith {
 namespace {
 
-using Fate = GameRecord::Fate;
-
 /// A long run that has settled drifts by more standard errors once in a million runs.
 constexpr double kDriftErrors = 5;
 

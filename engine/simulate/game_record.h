@@ -8,14 +8,15 @@
 
 namespace oddsmith {
 
+enum class Fate : std::uint8_t {
+  kEnded,
+  kStuck,   ///< It reached a state from which it cannot end.
+  kCutOff,  ///< It would have passed `max_turns`.
+  kLeft     ///< It was left early, since no question depends on the rest of it.
+};
+
 /// How one game went.
 struct GameRecord {
-  enum class Fate : std::uint8_t {
-    kEnded,
-    kStuck,   ///< It reached a state from which it cannot end.
-    kCutOff,  ///< It would have passed `max_turns`.
-    kLeft     ///< It was left early, since no question depends on the rest of it.
-  };
   Fate fate = Fate::kEnded;
   EndingId ending{};  ///< If it ended. With several seats, the winner.
   /// By counter. If the game was cut off or left, the least that each can come to: one more than

@@ -76,7 +76,7 @@ SimulationPlan::SimulationPlan(const Query& query, const SimulationOptions& opti
   std::ranges::stable_sort(snapshots, {}, [&](std::size_t m) { return query.metrics[m].argument; });
   if (turns > static_cast<double>(options.max_turns)) {
     turns = static_cast<double>(options.max_turns);
-    fate_beyond = GameRecord::Fate::kCutOff;
+    fate_beyond = Fate::kCutOff;
   }
 }
 

@@ -34,7 +34,7 @@ struct SimulationPlan {
 
   /// A game is played until it ends or would pass this length. It then has the fate below.
   double turns = 0;
-  GameRecord::Fate fate_beyond = GameRecord::Fate::kLeft;
+  Fate fate_beyond = Fate::kLeft;
   /// Whether some question is about how the game ends, or about what it costs until then.
   bool asks_for_end = false;
   bool reads_variables = false;     ///< Whether GameRecord::variables is needed.

@@ -1,6 +1,5 @@
 #include "simulate/tally.h"
 
-#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -36,11 +35,11 @@ Tally::Tally(const Query& query) {
 void Tally::add(const GameRecord& game, std::uint64_t times) {
   if (times == 0) return;
   fates_[static_cast<std::size_t>(game.fate)] += times;
-  if (game.fate == GameRecord::Fate::kEnded) {
+  if (game.fate == Fate::kEnded) {
     if (index(game.ending) >= endings_.size()) endings_.resize(index(game.ending) + 1);
     endings_[index(game.ending)] += times;
     for (Totals& totals : totals_) totals.ended.add(game.totals[totals.counter], times);
-  } else if (game.fate != GameRecord::Fate::kStuck) {
+  } else if (game.fate != Fate::kStuck) {
     for (Totals& totals : totals_) totals.open.add(game.totals[totals.counter], times);
   }
   for (Own& own : own_) {

@@ -38,9 +38,7 @@ class Tally {
   void merge(const Tally& other);
 
   std::uint64_t games() const;
-  std::uint64_t games(GameRecord::Fate fate) const {
-    return fates_[static_cast<std::size_t>(fate)];
-  }
+  std::uint64_t games(Fate fate) const { return fates_[static_cast<std::size_t>(fate)]; }
   std::uint64_t games(EndingId ending) const {
     return index(ending) < endings_.size() ? endings_[index(ending)] : 0;
   }

@@ -87,7 +87,7 @@ TEST(Agreement, ATrapThatNoGameMetIsNoDisagreementButAFalseOneIs) {
   ledger.read(tally);
   ledger["mean"] = kInfinity;
   EXPECT_EQ(disagreement(ledger.block(), 0, ledger.query(), 1), std::nullopt);
-  add_games(tally, 3, 1, GameRecord::Fate::kStuck);
+  add_games(tally, 3, 1, Fate::kStuck);
   ledger.read(tally);
   ledger["mean"] = 3;
   EXPECT_NE(disagreement(ledger.block(), 0, ledger.query(), 1), std::nullopt);

@@ -23,7 +23,7 @@ double& Ledger::operator[](std::string_view column) {
   return block_.numbers.at(found - query_.columns.begin()).at(0);
 }
 
-void add_games(Tally& tally, double total, std::uint64_t times, GameRecord::Fate fate) {
+void add_games(Tally& tally, double total, std::uint64_t times, Fate fate) {
   const std::array totals{total, total};
   tally.add({.fate = fate, .totals = totals}, times);
 }

@@ -24,7 +24,6 @@ class Ledger {
 };
 
 /// Adds games that have `total` of both counters.
-void add_games(Tally& tally, double total, std::uint64_t times = 1,
-               GameRecord::Fate fate = GameRecord::Fate::kEnded);
+void add_games(Tally& tally, double total, std::uint64_t times = 1, Fate fate = Fate::kEnded);
 
 }  // namespace oddsmith

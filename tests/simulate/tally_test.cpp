@@ -11,8 +11,6 @@
 namespace oddsmith {
 namespace {
 
-using Fate = GameRecord::Fate;
-
 /// Whole and real, small and large, of both signs.
 std::vector<double> mixed_totals(std::size_t count) {
   RandomStream random({});

@@ -23,7 +23,7 @@ bool is_redundant(const Figure& figure, const Explanation& all) {
 void write_metrics(const Explanation& all, TextPage& page) {
   page.title(fmt::format("Metrics, {}{}", all.simulated ? "simulated" : "exact",
                          all.subject.empty() ? "; lengths are in " + all.unit : ""));
-  Rows rows{{"metric", "value", "standard error", "playing time", "meaning"}};
+  TextRows rows{{"metric", "value", "standard error", "playing time", "meaning"}};
   for (const Figure& figure : all.metrics) {
     if (is_redundant(figure, all)) continue;
     for (std::size_t i = 0; i < std::min(figure.series.labels.size(), kMany); ++i) {
@@ -74,7 +74,7 @@ void write_distribution(const LengthDistribution& distribution, const Explanatio
 
 void write_moves(const std::vector<PathStep>& moves, const std::string& first, std::size_t most,
                  TextPage& page) {
-  Rows rows{{first, "move", "then"}};
+  TextRows rows{{first, "move", "then"}};
   for (auto step = moves.begin(); step != moves.end();) {
     const auto next = std::find_if(step, moves.end(), [&](const PathStep& other) {
       return other.move != step->move || other.state != step->state;
@@ -108,8 +108,8 @@ void write_states(const Explanation& all, TextPage& page) {
                      [](const auto& a, const auto& b) { return a.visits > b.visits; });
   page.title(fmt::format("{}{}{}", counted(all.state_count, "state"),
                          chooses ? " under best play" : "", abridges ? "; the most visited" : ""));
-  Rows rows{{"state", in_unit("turns left", all.turn), "visits a game", "their variance",
-             "best choice", "value"}};
+  TextRows rows{{"state", in_unit("turns left", all.turn), "visits a game", "their variance",
+                 "best choice", "value"}};
   for (const StateFacts& facts : states) {
     rows.push_back({facts.state, precise(facts.turns_left), precise(facts.visits),
                     precise(facts.visits_variance), facts.choice, precise(facts.value)});
@@ -124,7 +124,7 @@ void write_decisions(const Explanation& all, TextPage& page) {
   if (states.empty() || all.states.size() <= kAllStates) return;
   std::ranges::stable_sort(states, std::greater(), &StateFacts::visits);
   page.title("Best play: the commonest decisions");
-  Rows rows{{"state", "best choice", "value", "times a game"}};
+  TextRows rows{{"state", "best choice", "value", "times a game"}};
   for (const StateFacts& facts : states) {
     rows.push_back({facts.state, facts.choice, precise(facts.value), precise(facts.visits)});
   }
@@ -133,14 +133,14 @@ void write_decisions(const Explanation& all, TextPage& page) {
 
 void write_finishes(const std::vector<Finish>& finishes, TextPage& page) {
   page.title("Ways of finishing");
-  Rows rows{{"way", "chance"}};
+  TextRows rows{{"way", "chance"}};
   for (const Finish& finish : finishes) rows.push_back({finish.way, readable(finish.chance, 9)});
   page.table(rows, kFew);
 }
 
 void write_shares(const ClosedClass& closed, TextPage& page) {
   page.title("In the long run, the commonest states");
-  Rows rows{{"state", "share of moves"}};
+  TextRows rows{{"state", "share of moves"}};
   for (std::size_t i = 0; i < closed.states.size(); ++i)
     rows.push_back({closed.states[i], precise(closed.shares[i])});
   page.table(rows, kBars);
@@ -149,7 +149,7 @@ void write_shares(const ClosedClass& closed, TextPage& page) {
 void write_steady_states(const Explanation& all, TextPage& page) {
   const std::string trap = all.endless ? "play goes on here" : "a trap: it never ends";
   page.title("Steady states");
-  Rows rows{{"where", "what", "chance"}};
+  TextRows rows{{"where", "what", "chance"}};
   for (const ClosedClass& closed : all.closed_classes) {
     rows.push_back(
         {closed.states[0] + (closed.size > 1 ? fmt::format(" and {} more", closed.size - 1) : ""),
@@ -167,7 +167,7 @@ void write_steady_states(const Explanation& all, TextPage& page) {
 }
 
 void write_sensitivity(const Explanation& all, TextPage& page) {
-  Rows rows{{"parameter", "value", "change", "standard error"}};
+  TextRows rows{{"parameter", "value", "change", "standard error"}};
   for (const Sensitivity& effect : all.sensitivity) {
     if (effect.change == 0) continue;
     rows.push_back({effect.name, readable(effect.value), with_sign(effect.change, 4),

@@ -240,7 +240,7 @@ void judge(SolverComparison& comparison) {
 
 std::string_view SolverTrial::status() const {
   if (measured.answered) return kStatusNames[static_cast<std::size_t>(measured.status)];
-  return outcome.fate == ChildOutcome::Fate::kTimedOut ? "timed_out" : "crashed";
+  return outcome.exit == ChildOutcome::Exit::kTimedOut ? "timed_out" : "crashed";
 }
 
 SolverComparison compare_solvers(const Study& study, const TrialOptions& options) {

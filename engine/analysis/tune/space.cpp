@@ -1,7 +1,5 @@
 #include "analysis/tune/space.h"
 
-#include <algorithm>
-
 #include "base/numbers.h"
 
 namespace oddsmith::tune {

@@ -8,7 +8,6 @@
 namespace oddsmith {
 namespace {
 
-using TextRows = std::vector<std::vector<std::string>>;
 using tune::Tuning;
 
 constexpr std::size_t kSensitivitiesShown = 10;

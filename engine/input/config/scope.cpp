@@ -1,7 +1,5 @@
 #include "input/config/scope.h"
 
-#include <algorithm>
-
 #include "base/text.h"
 #include "expr/percent_sign.h"
 #include "expr/sharing.h"

@@ -11,14 +11,14 @@ namespace {
 
 const std::initializer_list<std::string_view> kTimesSigns{"x", "×", "✕"};
 
-bool take_prefix(std::string_view& word, std::initializer_list<std::string_view> prefixes) {
+bool take_any_of(std::string_view& word, std::initializer_list<std::string_view> prefixes) {
   const auto* found = std::ranges::find_if(prefixes, [&](auto p) { return word.starts_with(p); });
   if (found != prefixes.end()) word = trimmed(word.substr(found->size()));
   return found != prefixes.end();
 }
 
 void take_approximation(std::string_view& word) {
-  take_prefix(word, {"~", "≈", "∼", "approx.", "about ", "ca.", "约", "約"});
+  take_any_of(word, {"~", "≈", "∼", "approx.", "about ", "ca.", "约", "約"});
 }
 
 /// Takes one footnote mark or remark off the end of `word`.
@@ -43,7 +43,7 @@ double take_repeats(std::string_view& word) {
   const std::string_view digits = word.substr(0, word.find_first_not_of("0123456789"));
   std::string_view rest = trimmed(word.substr(digits.size()));
   const std::optional<double> count = read_plain_number(digits);
-  if (!count || digits[0] == '0' || !take_prefix(rest, kTimesSigns)) return 1;
+  if (!count || digits[0] == '0' || !take_any_of(rest, kTimesSigns)) return 1;
   word = rest;
   return *count;
 }

@@ -1,7 +1,6 @@
 #include "input/table/header.h"
 
 #include <algorithm>
-#include <map>
 
 #include "base/text.h"
 #include "input/table/folding.h"

@@ -1,7 +1,6 @@
 #include "input/table/import_log.h"
 
 #include <algorithm>
-#include <set>
 
 #include "base/text.h"
 

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "base/numbers.h"
+#include "base/text.h"
 #include "input/table/folding.h"
 
 namespace oddsmith::table {
@@ -34,13 +35,9 @@ std::string_view take_digits(std::string_view& text) {
   return digits;
 }
 
-bool take(std::string_view& text, char wanted) {
-  if (!text.starts_with(wanted)) return false;
-  text.remove_prefix(1);
-  return true;
+bool take_minus(std::string_view& text) {
+  return !take_prefix(text, "+") && take_prefix(text, "-");
 }
-
-bool take_minus(std::string_view& text) { return !take(text, '+') && take(text, '-'); }
 
 /// Appends the digits before the decimal mark. False if their groups are not thousands.
 bool take_whole_part(std::string_view& text, char thousands, std::string& digits) {
@@ -50,7 +47,7 @@ bool take_whole_part(std::string_view& text, char thousands, std::string& digits
   if (head.empty() || head.size() > 3 || head[0] == '0') return false;
   const char separator = text[0];
   std::size_t last = 0;
-  while (take(text, separator)) {
+  while (take_prefix(text, {&separator, 1})) {
     const std::string_view group = take_digits(text);
     last = group.size();
     const bool indian = last == 2 && separator == ',';
@@ -62,7 +59,7 @@ bool take_whole_part(std::string_view& text, char thousands, std::string& digits
 
 std::optional<int> read_exponent(std::string_view text) {
   if (text.empty()) return 0;
-  if (!take(text, 'e')) return std::nullopt;
+  if (!take_prefix(text, "e")) return std::nullopt;
   const bool negative = take_minus(text);
   if (!is_digits(text)) return std::nullopt;
   int size = 0;
@@ -77,7 +74,7 @@ std::optional<double> read_decimal(std::string_view text, DecimalMark mark, int 
   const bool negative = take_minus(text);
   std::string digits;
   if (!take_whole_part(text, point ? ',' : '.', digits)) return std::nullopt;
-  if (take(text, point ? '.' : ',')) {
+  if (take_prefix(text, point ? "." : ",")) {
     const std::string_view fraction = take_digits(text);
     digits += fraction;
     places += static_cast<int>(fraction.size());
@@ -100,7 +97,7 @@ std::string_view unguarded(std::string_view text) {
     return text.substr(2, text.size() - 3);
   if (text.starts_with("0 ") && text.find('/') != std::string_view::npos && is_digit(text[2]))
     return text.substr(2);
-  take(text, '\'');
+  take_prefix(text, "'");
   return text;
 }
 
@@ -181,10 +178,8 @@ bool is_numeral(std::string_view text) {
 }
 
 std::optional<double> read_plain_number(std::string_view text) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const bool whole_text = error == std::errc() && end == text.data() + text.size();
-  return whole_text && std::isfinite(number) ? std::optional(number) : std::nullopt;
+  const std::optional<double> number = parse_number<double>(text);
+  return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 }  // namespace oddsmith::table

@@ -1,22 +1,15 @@
 #include "input/table/worksheet.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 
+#include "base/text.h"
 #include "input/table/limits.h"
 #include "input/table/numeral.h"
 
 namespace oddsmith::table {
 namespace {
-
-std::optional<std::uint32_t> read_index(std::string_view text, int base = 10) {
-  std::uint32_t index = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index, base);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return index;
-}
 
 struct Address {
   std::uint32_t row = 0;
@@ -30,7 +23,7 @@ Address read_address(std::string_view text) {
     address.column =
         std::min<std::uint32_t>(address.column * 26 + (text[0] - 'A' + 1), kMaxColumns + 1);
   }
-  address.row = read_index(text).value_or(0);
+  address.row = parse_number<std::uint32_t>(text).value_or(0);
   return address;
 }
 
@@ -40,7 +33,8 @@ std::string unescaped(std::string_view text) {
   std::string plain;
   for (auto at = text.find("_x00"); at != std::string_view::npos; at = text.find("_x00")) {
     const bool closed = at + kLength <= text.size() && text[at + kLength - 1] == '_';
-    const std::uint32_t code = closed ? read_index(text.substr(at + 2, 4), 16).value_or(0) : 0;
+    const std::uint32_t code =
+        closed ? parse_number<std::uint32_t>(text.substr(at + 2, 4), 16).value_or(0) : 0;
     const bool escape = code > 0 && code < 0x80;
     plain += text.substr(0, at);
     plain += escape ? static_cast<char>(code) : '_';
@@ -55,7 +49,7 @@ class WorksheetReader {
       : package_(package), shared_(shared), sheet_(sheet) {}
 
   void read_row(pugi::xml_node row) {
-    row_ = following(row_, read_index(attribute(row, "r")).value_or(0));
+    row_ = following(row_, parse_number<std::uint32_t>(attribute(row, "r")).value_or(0));
     std::uint32_t column = 0;
     for (const pugi::xml_node node : row) {
       if (!is_named(node, "c")) continue;
@@ -98,7 +92,7 @@ class WorksheetReader {
     const std::string_view value = child(node, "v").child_value();
     if (value.empty()) return {};
     if (type == "s") {
-      const std::optional<std::uint32_t> index = read_index(value);
+      const std::optional<std::uint32_t> index = parse_number<std::uint32_t>(value);
       if (!index || *index >= shared_.strings.size()) {
         package_.refuse_damaged("a cell refers to a string that is not there");
       }
@@ -108,7 +102,7 @@ class WorksheetReader {
     if (type == "b") return cell_of(value == "0" || value == "false" ? "false" : "true");
     if (type == "e") return cell_of(value, SheetCell::Kind::kError);
     if (type == "d") return cell_of(value, SheetCell::Kind::kDate);
-    return read_number(value, read_index(attribute(node, "s")).value_or(0));
+    return read_number(value, parse_number<std::uint32_t>(attribute(node, "s")).value_or(0));
   }
 
   SheetCell read_number(std::string_view value, std::uint32_t style) {

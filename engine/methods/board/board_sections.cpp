@@ -91,7 +91,7 @@ BoardFacts facts_of(const BoardRules& rules, const explain::PlayedChain& game) {
 
 void write_board(const BoardFacts& board, explain::TextPage& page) {
   page.title("Cells and jumps, for a lone token");
-  explain::Rows rows{{"jump", "uses a game", "danger in turns"}};
+  TextRows rows{{"jump", "uses a game", "danger in turns"}};
   for (const JumpFacts& jump : board.jumps) {
     rows.push_back(
         {fmt::format("{} {} to {}", jump.to > jump.from ? "ladder" : "snake", jump.from, jump.to),

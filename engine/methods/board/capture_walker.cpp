@@ -90,8 +90,6 @@ class CaptureWalker final : public Walker {
   }
 
  private:
-  using Fate = GameRecord::Fate;
-
   /// What the games of one block are played with.
   struct Block {
     RandomStream random;

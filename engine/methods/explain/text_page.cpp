@@ -7,8 +7,6 @@
 #include <cmath>
 #include <sstream>
 
-#include "base/text.h"
-
 namespace oddsmith::explain {
 namespace {
 
@@ -34,7 +32,7 @@ void TextPage::line(std::string_view text) {
   for (std::string part; std::getline(lines, part);) text_ += "  " + printable(part) + "\n";
 }
 
-void TextPage::table(Rows rows, std::size_t most) {
+void TextPage::table(TextRows rows, std::size_t most) {
   const std::size_t left_out = rows.size() - std::min(rows.size(), most + 1);
   rows.resize(rows.size() - left_out);
   for (std::size_t column = rows[0].size(); column-- > 0;) {

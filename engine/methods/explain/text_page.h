@@ -3,7 +3,8 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "base/text.h"
 
 namespace oddsmith::explain {
 
@@ -12,8 +13,6 @@ inline constexpr std::size_t kBars = 20;
 inline constexpr std::size_t kFew = 10;
 inline constexpr std::size_t kMany = 40;
 
-using Rows = std::vector<std::vector<std::string>>;
-
 /// Text for a terminal, in titled sections. All that goes in is made printable.
 class TextPage {
  public:
@@ -21,7 +20,7 @@ class TextPage {
   void line(std::string_view text);
   /// The first row is the header. Past `most` rows, the rest are only counted. A column with
   /// nothing under its header is left out.
-  void table(Rows rows, std::size_t most);
+  void table(TextRows rows, std::size_t most);
   /// One bar for each label, the longest filling the width.
   void bars(std::span<const std::string> labels, std::span<const double> sizes,
             std::span<const std::string> remarks);

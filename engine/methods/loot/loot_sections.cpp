@@ -13,8 +13,8 @@ void write_items(std::span<const ItemReport> items, bool is_flat, explain::TextP
   const bool has_kinds =
       std::ranges::any_of(items, [](const auto& item) { return item.kinds > 1; });
   page.title("Items");
-  explain::Rows rows{{"item", "kinds", is_flat ? "chance a draw" : "chance a turn",
-                      "last one missing", "spare copies"}};
+  TextRows rows{{"item", "kinds", is_flat ? "chance a draw" : "chance a turn", "last one missing",
+                 "spare copies"}};
   for (const ItemReport& item : items) {
     rows.push_back({item.name, has_kinds ? std::to_string(item.kinds) : "",
                     explain::percent(item.chance), explain::percent(item.last_missing),
@@ -31,7 +31,7 @@ void write_values(std::vector<ItemReport> items, explain::TextPage& page) {
   double total = 0;
   for (const ItemReport& item : items) total += item.value_a_turn();
   page.title("Where the value comes from");
-  explain::Rows rows{{"item", "copies a turn", "value of one", "value a turn", "share"}};
+  TextRows rows{{"item", "copies a turn", "value of one", "value a turn", "share"}};
   for (const ItemReport& item : items) {
     rows.push_back({item.name, readable(item.yield * static_cast<double>(item.kinds)),
                     readable(item.value), readable(item.value_a_turn()),

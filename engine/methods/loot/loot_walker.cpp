@@ -96,7 +96,7 @@ class LootWalker final : public Walker {
       std::array<double, 2> totals{end.turns, end.value};
       GameRecord record{.totals = totals, .own = scratch.own};
       if (!player || end.turns > plan_.turns) {
-        record.fate = !player && plan_.asks_for_end ? GameRecord::Fate::kStuck : plan_.fate_beyond;
+        record.fate = !player && plan_.asks_for_end ? Fate::kStuck : plan_.fate_beyond;
         totals = {std::floor(plan_.turns) + 1, value_can_fall_ ? -kInfinity : end.value};
       }
       if (takes_readings_) take_readings(scratch, tally);

@@ -113,7 +113,7 @@ class PathWalker final : public Walker {
       GameRecord record{.own = values};
       for (std::size_t p = 0; p < paths.size(); ++p) {
         values[subjects_[p]] = outcome_of(paths[p][game], *properties_[p]);
-        if (paths[p][game].ending == kNotEnded) record.fate = GameRecord::Fate::kCutOff;
+        if (paths[p][game].ending == kNotEnded) record.fate = Fate::kCutOff;
       }
       tally.add(record);
     }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "methods/method.h"
-#include "models/prism/prism_model.h"
 
 namespace oddsmith::prism {
 

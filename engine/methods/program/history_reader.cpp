@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kMostTurnsOfHistory = 10'000;
 
 bool leaves_early(const SimulationPlan& plan) {
-  return !plan.asks_for_end && plan.fate_beyond == GameRecord::Fate::kLeft &&
+  return !plan.asks_for_end && plan.fate_beyond == Fate::kLeft &&
          !(plan.checkpoints.empty() && plan.snapshots.empty());
 }
 
@@ -78,7 +78,7 @@ bool HistoryReader::add(const program::PlayedGame& game, Tally& tally) {
     tally.readings(m).add(
         at < noted.size() ? noted[at] : static_cast<double>(game.observed[metric.subject]), 1);
   }
-  tally.add({.fate = is_left ? GameRecord::Fate::kLeft : GameRecord::Fate::kEnded,
+  tally.add({.fate = is_left ? Fate::kLeft : Fate::kEnded,
              .ending = is_left ? EndingId{} : game.ending,
              .totals = game.totals,
              .variables = game.observed,

@@ -65,8 +65,7 @@ PlayChoice choose_play(const std::shared_ptr<const Model>& model, Players& playe
   PlayChoice choice{.not_on_graph = needs_series  ? "a returned list is asked for"
                                     : skips_graph ? "another way to play is asked for"
                                                   : "exploring it would take longer than playing"};
-  const bool may_give_up =
-      !program.moves_are_passes && plan.fate_beyond == GameRecord::Fate::kCutOff;
+  const bool may_give_up = !program.moves_are_passes && plan.fate_beyond == Fate::kCutOff;
   if (const auto reason = may_give_up ? why_hopeless(pilot, options) : std::nullopt) {
     choice.given_up = *reason;
   } else if (program.moves_are_passes) {

@@ -53,7 +53,7 @@ explain::Trace told(const std::vector<Press>& presses) {
 
 void write_trajectory(const std::vector<Press>& presses, explain::TextPage& page) {
   page.title("Trajectory, just after each press");
-  explain::Rows rows{{"key", "time", "x", "y", "vx", "vy"}};
+  TextRows rows{{"key", "time", "x", "y", "vx", "vy"}};
   for (const Press& press : presses) {
     rows.push_back({std::string(kKeyNames[static_cast<std::size_t>(press.key)]),
                     readable(press.time), readable(press.x), readable(press.y), readable(press.vx),

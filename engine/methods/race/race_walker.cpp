@@ -47,7 +47,7 @@ class RaceWalker final : public Walker {
       }
       for (const CourseMetric metric : asked_) own[metric] = outcome(metric, finish);
       const bool cut_off = finish.end == CarProgress::kCutOff;
-      tally.add({.fate = cut_off ? GameRecord::Fate::kCutOff : GameRecord::Fate::kEnded,
+      tally.add({.fate = cut_off ? Fate::kCutOff : Fate::kEnded,
                  .ending = ending_of(finish.end),
                  .totals = totals,
                  .own = own});

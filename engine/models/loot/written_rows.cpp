@@ -1,7 +1,6 @@
 #include "models/loot/written_rows.h"
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "base/text.h"

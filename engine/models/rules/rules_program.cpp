@@ -128,13 +128,8 @@ class RulesWriter {
 
   /// The notes tell what was drawn, so the draw itself says nothing.
   Expression draw(Action action, std::vector<Expression> operands, std::size_t index = 0) {
-    const VariableId target = out_.variable(program::int_type());
-    out_.add({.action = action,
-              .target = target,
-              .index = static_cast<std::uint32_t>(index),
-              .operands = std::move(operands),
-              .caption = program::fixed_caption("")});
-    return out_.read(target);
+    return out_.produce(action, program::int_type(), std::move(operands), index,
+                        program::fixed_caption(""));
   }
 
   void write_rule(const Rule& rule) {

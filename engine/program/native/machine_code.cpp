@@ -13,7 +13,6 @@
 #include <cstdlib>
 #include <span>
 
-#include "base/error.h"
 #include "base/large_vector.h"
 #include "base/simd.h"
 

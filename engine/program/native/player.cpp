@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <mutex>
-#include <optional>
 
 #include "base/stopwatch.h"
 #include "base/text.h"

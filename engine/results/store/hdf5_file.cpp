@@ -1,7 +1,6 @@
 #include "results/store/hdf5_file.h"
 
 #include <algorithm>
-#include <functional>
 #include <numeric>
 
 #include "base/error.h"

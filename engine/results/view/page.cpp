@@ -47,7 +47,7 @@ std::size_t width_of(std::span<const TextColumn> columns) {
 }
 
 std::string lined_up(std::span<const TextColumn> columns) {
-  std::vector<std::vector<std::string>> lines(columns.empty() ? 0 : columns.front().size());
+  TextRows lines(columns.empty() ? 0 : columns.front().size());
   for (const TextColumn& column : columns) {
     for (std::size_t i = 0; i < lines.size(); ++i) lines[i].push_back(column[i]);
   }

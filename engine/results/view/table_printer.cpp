@@ -68,8 +68,7 @@ class TablePrinter : public Printer {
   std::string one_point() const {
     const auto twin_of = [&](const ResultField& field) { return table_.find("sim_" + field.name); };
     const bool both = std::ranges::any_of(table_.fields(), twin_of);
-    std::vector<std::vector<std::string>> lines{
-        {"metric", both ? "exact" : "value", "simulated", "meaning"}};
+    TextRows lines{{"metric", both ? "exact" : "value", "simulated", "meaning"}};
     std::string heading;
     const Row row = page_.row(0);
     for (const ResultField& field : table_.fields()) {

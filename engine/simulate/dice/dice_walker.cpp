@@ -9,8 +9,6 @@
 namespace oddsmith::dice {
 namespace {
 
-using Fate = GameRecord::Fate;
-
 constexpr std::size_t kMaxSeats = 256;
 constexpr std::uint64_t kRoundsBetweenChecks = 64;
 

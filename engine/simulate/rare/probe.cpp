@@ -94,7 +94,7 @@ class Prober {
     } catch (const TooLarge&) {
       return;  // So is a variable that runs away.
     }
-    found_.found_trap |= game.games(GameRecord::Fate::kStuck) > 0;
+    found_.found_trap |= game.games(Fate::kStuck) > 0;
     if (!(steering_.weight() > 0)) return;
     for_each_value(game, [&](MeanKey mean, double value) {
       is_steered ? samples_[mean].add_steered(value, steering_) : samples_[mean].add_plain(value);

@@ -1,6 +1,5 @@
 #include "simulate/rare/steering.h"
 
-#include <algorithm>
 #include <cmath>
 #include <numeric>
 

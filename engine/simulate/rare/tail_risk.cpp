@@ -182,11 +182,10 @@ std::optional<MeanSamples> mean_samples(const Tally& tally, const Query& query, 
   switch (metric.statistic) {
     case Statistic::kMean:
     case Statistic::kSd:
-      if (tally.games(GameRecord::Fate::kStuck) > 0 || tally.rare_outcomes().found_trap)
-        return MeanSamples{};
+      if (tally.games(Fate::kStuck) > 0 || tally.rare_outcomes().found_trap) return MeanSamples{};
       [[fallthrough]];
     case Statistic::kMeanIfFinished:
-      if (tally.games(GameRecord::Fate::kCutOff) > 0) return MeanSamples{};
+      if (tally.games(Fate::kCutOff) > 0) return MeanSamples{};
       return MeanSamples{mean_sample(tally.totals(metric.subject).ended, m)};
     case Statistic::kRate: {
       const Readings& rates = tally.readings(m);

@@ -11,8 +11,6 @@
 namespace oddsmith::simd_alias {
 namespace {
 
-using Fate = GameRecord::Fate;
-
 constexpr std::uint64_t kSweepsBetweenChecks = 1024;
 
 /// The games of a block that are under way. One that is over makes room for the next.

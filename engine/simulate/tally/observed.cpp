@@ -38,8 +38,8 @@ ObservedSamples::ObservedSamples(const Observation& observation, const Query& qu
 }
 
 void ObservedSamples::add(const GameRecord& game, std::uint64_t times) {
-  const bool has_ended = game.fate == GameRecord::Fate::kEnded;
-  const bool is_stuck = game.fate == GameRecord::Fate::kStuck;
+  const bool has_ended = game.fate == Fate::kEnded;
+  const bool is_stuck = game.fate == Fate::kStuck;
   if (observation_.is_conditional() || observation_.of == Observation::Of::kSeries) {
     if (!has_ended && !is_stuck) undecided_ += times;
     if (!has_ended || !counts(game)) return;
@@ -73,7 +73,7 @@ double ObservedSamples::last_value(const GameRecord& game) const {
 }
 
 void ObservedSamples::add_history(const GameRecord& game, std::uint64_t times) {
-  const bool has_ended = game.fate == GameRecord::Fate::kEnded;
+  const bool has_ended = game.fate == Fate::kEnded;
   const bool of_ending = observation_.of == Observation::Of::kEnding;
   const std::size_t rows = game.history.size() / row_width_;
   const double first_turn = observation_.has_dimension() ? 0 : observation_.turns;

@@ -11,8 +11,6 @@
 namespace oddsmith::walk {
 namespace {
 
-using Fate = GameRecord::Fate;
-
 /// Plays the games of one block.
 class Table {
  public:

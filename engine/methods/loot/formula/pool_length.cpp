@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "methods/loot/count_chain.h"
 #include "methods/loot/formula/contour.h"
 #include "methods/loot/formula/inclusion_exclusion.h"
 #include "methods/loot/formula/repeated_length.h"

@@ -1,4 +1,3 @@
-#include <iterator>
 
 #include "base/text.h"
 #include "models/script/library/library.h"

@@ -1,9 +1,9 @@
 #include "models/script/lowering/parameters.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include "base/text.h"
 #include "input/config/toml.h"
 #include "models/script/library/mappings.h"
 #include "models/script/library/sequences.h"
@@ -97,12 +97,9 @@ Operand ScriptParameters::lower(Emitter& out, const GivenValue& given, const Pyt
     if (written.type != Value::Type::kTable) continue;
     const bool has_number_keys =
         usual.may_be(kContainerKind) && out.types[usual].element.is(kWholeKinds);
-    std::int64_t key = 0;
     const std::string& text = item.written.key;
-    const bool is_number =
-        has_number_keys && std::from_chars(text.data(), text.data() + text.size(), key).ptr ==
-                               text.data() + text.size();
-    entries.emplace_back(is_number ? integer(key) : text_operand(out.types, text), items.back());
+    const auto key = has_number_keys ? parse_number<std::int64_t>(text) : std::nullopt;
+    entries.emplace_back(key ? integer(*key) : text_operand(out.types, text), items.back());
   }
   if (written.type == Value::Type::kTable) return dict_of(out, entries);
   if (usual.may_be(kTupleKind)) return tuple_display(out, items);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "methods/method.h"
+#include "models/prism/prism_model.h"
 
 namespace oddsmith::prism {
 

@@ -13,6 +13,7 @@
 #include <cstdlib>
 #include <span>
 
+#include "base/error.h"
 #include "base/large_vector.h"
 #include "base/simd.h"
 

@@ -13,6 +13,7 @@ constexpr double kSmallGap = 8;
 /// So few visits say little of how far it varies, and their range is widened to make up for that.
 constexpr double kFewVisits = 32;
 constexpr std::size_t kMostKeysOfADecision = 64;
+constexpr std::size_t kMostRecordsForced = 6;
 constexpr std::size_t kMostRecordsScanned = 4096;
 
 /// Whether the last instruction before `pc` that sets `r` reads a constant table, or copies that.
@@ -105,19 +106,17 @@ std::vector<Route> BranchCoverage::untaken_from(const Site& site) const {
     if (!site.goes_both_ways && is_new_row && is_near(0)) add(site.route, 1 - site.branch.way);
     return routes;
   }
-  // The greatest record and the least, if they are beyond all that were read.
-  for (const double sign : {1, -1}) {
-    double extreme = sign > 0 ? site.values_read.high : site.values_read.low;
-    std::optional<std::size_t> position;
-    for (std::size_t at = 0; at < site.records.size(); ++at) {
-      if (!(sign * site.records[at].value > sign * extreme) || !is_near(static_cast<double>(at)))
-        continue;
-      extreme = site.records[at].value;
-      position = at;
-    }
-    if (!position) continue;
-    add(site.records[*position].route, static_cast<Word>(*position)).least_record =
-        std::abs(extreme) / 2;
+  // The records beyond all that were read, the furthest first, but not several of about one size.
+  std::multimap<double, std::size_t, std::greater<>> by_distance;
+  for (std::size_t at = 0; at < site.records.size(); ++at) {
+    const double distance = site.values_read.distance_to(site.records[at].value);
+    if (distance > 0 && is_near(static_cast<double>(at))) by_distance.emplace(distance, at);
+  }
+  for (auto next = by_distance.begin();
+       next != by_distance.end() && routes.size() < kMostRecordsForced;
+       next = by_distance.upper_bound(next->first / 2)) {
+    const Record& record = site.records[next->second];
+    add(record.route, static_cast<Word>(next->second)).least_record = std::abs(record.value) / 2;
   }
   return routes;
 }

@@ -107,6 +107,7 @@ class Sampler::Player {
   }
 
   const PlayedGame& play_watched(const GameSeed& seed, DecisionWatcher& watcher) {
+    throw_if_stopped(stop_);
     begin_game();
     const Override<DecisionWatcher*> watching(watcher_, &watcher);
     play_on(seed);

@@ -45,9 +45,9 @@ class WitnessSearch {
     do {
       climb(game, std::nullopt, share(kPatience), 0);
     } while (!game.has_arrived() && advance_by_subgoal(game) && !game.has_arrived());
-    if (game.has_arrived() || !gateway_ || meter_.work_left <= 0) return game;
-    meter_.wanted.insert(
-        meter_.wanted.end() - static_cast<std::ptrdiff_t>(game.distance.branches_left), *gateway_);
+    const std::size_t left = game.distance.branches_left;
+    if (left == 0 || left > meter_.wanted.size() || !gateway_ || meter_.work_left <= 0) return game;
+    meter_.wanted.insert(meter_.wanted.end() - static_cast<std::ptrdiff_t>(left), *gateway_);
     return find();
   }
 

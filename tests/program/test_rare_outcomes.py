@@ -141,6 +141,10 @@ HIDDEN = {
                 return gold + prize"""),
     "script: a prize by arithmetic": lottery("gold += hits // 6 * 10 ** 8"),
     "script: a prize by `max`": lottery("gold += max(0, 10 ** 8 * hits - 5 * 10 ** 8)"),
+    "script: the second prize": (script("""
+        hits = len(set(random.sample(range(200), 6)) & {3, 11, 19, 23, 37, 41})
+        gold += random.expovariate(1) + [0, 0, 0, 0, 10 ** 5, 0, 10 ** 7][hits]"""),
+                                 "mean", 1 + (15e5 * math.comb(194, 2) + 1e7) / math.comb(200, 6)),
     "script: a flag": (script("""
         drawn, won = random.sample(range(49), 6), True
         for number in [3, 11, 19, 23, 37, 41]:

@@ -87,7 +87,11 @@ void write_file(const std::filesystem::path& path, std::string_view text) {
 }
 
 Files::Files(std::filesystem::path folder, FileContents embedded) : folder_(std::move(folder)) {
-  for (auto& [name, bytes] : embedded) contents_.emplace(nfc(name), std::move(bytes));
+  while (!embedded.empty()) {
+    auto file = embedded.extract(embedded.begin());
+    file.key() = nfc(file.key());
+    contents_.insert(std::move(file));
+  }
 }
 
 const std::string& Files::read(const std::string& name, const Location& named_at) {

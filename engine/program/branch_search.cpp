@@ -134,10 +134,9 @@ class BranchSearch final : public DecisionWatcher {
   /// The innermost of those that draw.
   RoundLoop loop_around(std::uint32_t pc) const {
     RoundLoop loop;
-    for (const auto& [head, rounds] : usual_rounds_) {
-      const auto goes_back = [&](const Instruction& i) { return is_jump(i.op) && i.a == head; };
-      if (head <= pc && std::ranges::any_of(std::span(bytecode_.code).subspan(pc), goes_back))
-        loop = {head, rounds};
+    for (const Instruction& i : std::span(bytecode_.code).subspan(pc)) {
+      if (!is_jump(i.op) || i.a > pc || !usual_rounds_.contains(i.a)) continue;
+      if (loop.head == kNone || i.a > loop.head) loop = {i.a, usual_rounds_.at(i.a)};
     }
     return loop;
   }

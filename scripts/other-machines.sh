@@ -16,7 +16,10 @@ folder=$(realpath -m "${2:?name a folder}")
 options=("${@:3}")
 system=$folder/$machine
 reference=${ODDSMITH:-$root/build/oddsmith}
-read -ra tests <<<"${TESTS:-releases board_rules rules_oracle solvers loot scripts native}"
+usual="solvers loot scripts native"
+# Emulation is slow, and those of `native` name the instruction sets of x86-64.
+[ "$machine" != aarch64 ] || usual=native_moves
+read -ra tests <<<"${TESTS:-releases board_rules rules_oracle $usual}"
 pytest=(python3 -B -m pytest -q -p no:cacheprovider)
 
 packages_of() { sed -n "s/^$1: //p" "$root/scripts/packages.txt" | tr ' ' '\n'; }
